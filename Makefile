@@ -1,0 +1,37 @@
+# Every target sets up what it needs in .venv, given Python 3.11 and make.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo install test test-live lint bench lock
+
+demo: install ## count a real broker's log
+	@$(BIN)/denylog count samples/logs/pulsar-4.0.7/broker.log
+
+install: .venv/installed
+
+test: install
+	$(BIN)/pytest -n auto $(ARGS)
+
+test-live: install ## start real brokers; needs Java 17 and Maven
+	$(BIN)/pytest --live -m live $(ARGS)
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: install
+	$(BIN)/pytest tests/benchmarks $(ARGS)
+
+lock: ## after a change to the dependencies in pyproject.toml
+	$(BIN)/uv pip compile --quiet --universal --generate-hashes --no-header \
+		pyproject.toml --group dev -o requirements.lock
+
+$(BIN)/uv:
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet uv
+
+.venv/installed: requirements.lock pyproject.toml | $(BIN)/uv
+	$(BIN)/uv pip install --quiet --python .venv --compile-bytecode -r requirements.lock
+	$(BIN)/uv pip install --quiet --python .venv --no-deps -e .
+	@touch $@
