@@ -1,0 +1,5 @@
+import sys
+
+from denylog.cli import main
+
+sys.exit(main())

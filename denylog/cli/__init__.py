@@ -1,0 +1,75 @@
+"""The command line. Each command is a module with `add_arguments(parser)` and `run(args)`."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from denylog import __version__
+from denylog.errors import DenylogError
+from denylog.terminal import say
+
+COMMANDS = {
+    "generate-config": "write a config for a log agent, Prometheus or Grafana",
+    "count": "count the refusals in logs, as Prometheus text",
+    "events": "print each refusal in logs as one line of JSON",
+    "report": "say who was refused what, why, and how to fix it",
+    "explain": "show how one line is read, or why it is not",
+    "serve": "count what log agents send, and serve /metrics",
+    "verify": "check the rules against a corpus of sample lines",
+    "drift": "find wordings in a broker's jars that the rules do not know",
+    "rules": "list the rules, with the releases that each is for",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise DenylogError(f"{message}; see {self.prog} --help")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """The one place where an error becomes a message and an exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        status = _run(sys.argv[1:] if argv is None else list(argv))
+        sys.stdout.flush()
+    except DenylogError as error:
+        say(str(error))
+        return 2
+    except BrokenPipeError:
+        # The reader, such as `head`, has what it wanted. Python would flush again on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except OSError as error:
+        say(f"{error.filename or 'input or output failed'}: {error.strerror or error}")
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return status
+
+
+def generate_config() -> int:
+    return main(["generate-config", *sys.argv[1:]])
+
+
+def _run(argv: list[str]) -> int:
+    parser = _Parser(prog="denylog", description="Who is refused what by Pulsar and Kafka.")
+    parser.add_argument("--version", action="version", version=f"denylog {__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        description = f"{summary[0].upper()}{summary[1:]}."
+        command = commands.add_parser(name, help=summary, description=description)
+        # Only the chosen command is imported, which keeps the start quick.
+        if argv[:1] == [name]:
+            module = import_module(f"denylog.cli.{name.replace('-', '_')}")
+            module.add_arguments(command)
+            status: int = module.run(command.parse_intermixed_args(argv[1:]))
+            return status
+    if argv:
+        parser.parse_args(argv)
+    parser.print_help(sys.stderr)
+    return 2

@@ -1,0 +1,150 @@
+"""denylog generate-config"""
+
+import re
+import shlex
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from denylog.address import DEFAULT_ADDRESS, Address
+from denylog.cli import flags
+from denylog.errors import DenylogError
+from denylog.generators import AGENTS, TARGETS, generate
+from denylog.generators.settings import Output, Settings
+from denylog.generators.templates import STAMP
+from denylog.model import EVENT_FIELDS
+from denylog.plan import Plan
+from denylog.plan.load import load_plan
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--target", required=True, choices=TARGETS)
+    add(
+        "--output",
+        type=Path,
+        metavar="DIR",
+        help="default: stdout, or ./denylog-TARGET/ for several files",
+    )
+    add("--listen", metavar="ADDRESS", help=f"where counters are served ({DEFAULT_ADDRESS})")
+    add(
+        "--via",
+        choices=("agent", "plugin"),
+        default="agent",
+        help="plugin: send lines to `denylog serve`",
+    )
+    add("--no-prefilter", action="store_true", help="with --via plugin, send every record")
+
+    add = parser.add_argument_group("a whole config, which tails files").add_argument
+    add("--path", action="append", default=[], metavar="GLOB", help="default: the stock log files")
+    add("--from-start", action="store_true", help="also count what the files hold already")
+    add("--state-dir", type=Path, metavar="DIR", help="where the agent keeps its place in them")
+
+    add = parser.add_argument_group("a piece for the pipeline that you have").add_argument
+    add("--input", action="append", default=[], metavar="NAME", help="your source or tag")
+    add(
+        "--kubernetes",
+        action="store_true",
+        help="pick broker pods by their labels; write Helm values",
+    )
+    add("--field", help="the field that holds the message")
+    add("--select", action="append", default=[], metavar="FIELD=GLOB", help="only these records")
+    add(
+        "--label",
+        action="append",
+        default=[],
+        metavar="NAME=FIELD",
+        help="copy a field onto counters",
+    )
+    flags.add_rule_flags(parser)
+    flags.add_counter_flags(parser)
+
+
+def run(args: Namespace) -> int:
+    plan = load_plan(flags.options(args))
+    output = generate(args.target, plan, _settings(args, plan))
+    advice = output.advice
+    if args.output is None and len(output.files) == 1:
+        [(name, text)] = output.files.items()
+        sys.stdout.write(text)
+        advice = f"Save this as {name}.\n{advice}".replace("{folder}", ".")
+    else:
+        folder = args.output or Path(f"denylog-{args.target}")
+        _write(folder, output)
+        wrote = ", ".join(str(folder / name) for name in output.files)
+        advice = f"Wrote {wrote}.\n" + advice.replace("{folder}", shlex.quote(str(folder)))
+    if output.state_dir:
+        _make_state_dir(output.state_dir)
+    print(advice, file=sys.stderr)
+    return 0
+
+
+def _settings(args: Namespace, plan: Plan) -> Settings:
+    attached = args.input or args.kubernetes
+    if attached and (args.path or args.from_start):
+        raise DenylogError(
+            "--path and --from-start are for a whole config, not for --input or --kubernetes"
+        )
+    if args.no_prefilter and args.via != "plugin":
+        raise DenylogError("--no-prefilter goes with --via plugin")
+    if args.via == "plugin" and args.target not in AGENTS:
+        raise DenylogError(f"--via plugin is for {', '.join(AGENTS)}")
+    for text in (*args.path, *args.input, *args.select, *args.label, args.field or "-"):
+        if not text or not text.isprintable():
+            raise DenylogError(f"{text!r} is empty or holds a control character")
+    labels = _pairs(args.label, "--label", "NAME=FIELD")
+    for number, (name, _) in enumerate(labels):
+        if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", name):
+            raise DenylogError(f"{name!r} cannot name a label: use letters, digits and _")
+        if name in (*EVENT_FIELDS, "result", *dict(labels[:number])):
+            raise DenylogError(f"the name {name!r} is taken; choose another for --label")
+    stock = [glob for system in plan.pack.systems for glob in system.log_files]
+    return Settings(
+        paths=() if attached else tuple(str(_absolute(Path(p))) for p in args.path or stock),
+        from_start=args.from_start,
+        state_dir=args.state_dir and _absolute(args.state_dir),
+        inputs=tuple(args.input),
+        field=args.field,
+        select=_pairs(args.select, "--select", "FIELD=GLOB"),
+        labels=labels,
+        listen=Address.parse(args.listen) if args.listen else DEFAULT_ADDRESS,
+        listen_given=bool(args.listen),
+        via_plugin=args.via == "plugin",
+        prefilter=not args.no_prefilter,
+        kubernetes=args.kubernetes,
+        folder=args.output and _absolute(args.output),
+    )
+
+
+def _absolute(path: Path) -> Path:
+    """A quoted glob keeps its ~, which no agent expands."""
+    return (path.expanduser() if path.parts[:1] == ("~",) else path).absolute()
+
+
+def _pairs(texts: list[str], flag: str, form: str) -> tuple[tuple[str, str], ...]:
+    pairs = [text.partition("=") for text in texts]
+    for left, sign, right in pairs:
+        if not (left and right):
+            raise DenylogError(f"{flag} takes {form}, not {left + sign + right!r}")
+    return tuple((left, right) for left, _, right in pairs)
+
+
+def _write(folder: Path, output: Output) -> None:
+    """All files or none: nothing is written if one of them is somebody else's."""
+    files = {folder / name: text for name, text in output.files.items()}
+    for path in files:
+        if path.exists() and not STAMP.search(path.read_text(errors="replace")):
+            raise DenylogError(
+                f"{path} was not written by denylog; move it, or choose another --output"
+            )
+    for path, text in files.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+
+
+def _make_state_dir(folder: Path) -> None:
+    """The config may be meant for another machine, so a failure here is no error."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError:
+        print(f"First make the folder {shlex.quote(str(folder))}.", file=sys.stderr)

@@ -1,0 +1,1 @@
+"""From rule files and Log4j patterns to the model."""

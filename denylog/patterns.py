@@ -1,0 +1,105 @@
+"""Patterns: flat sequences of literals and fields, the one shape that every engine can scan.
+
+A pattern matches a whole text. Its gaps cut it into anchors: stretches of literals and runs.
+The first anchor stands at the start of the text and the last at its end. Each gap reaches to the
+first place where the next anchor fits (or the last place), and that choice is never undone, so
+matching is linear. Within an anchor, runs are greedy and give characters back as in any regex
+or Lua pattern.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from string import ascii_letters, digits
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """Characters from a set of ASCII characters, or from outside it."""
+
+    chars: str
+    optional: bool = False
+    many: bool = True
+    negated: bool = False
+
+    def holds(self, char: str) -> bool:
+        return (char in self.chars) != self.negated
+
+    def ranges(self) -> list[tuple[str, str]]:
+        """The set as (first, last) pairs. Only letters and digits form ranges."""
+        pairs: list[tuple[str, str]] = []
+        for char in sorted(set(self.chars)):
+            if pairs and (pairs[-1][1] + char).isalnum() and ord(char) == ord(pairs[-1][1]) + 1:
+                pairs[-1] = pairs[-1][0], char
+            else:
+                pairs.append((char, char))
+        return pairs
+
+
+@dataclass(frozen=True, slots=True)
+class Typed:
+    """A field that is recognised by its characters."""
+
+    name: str
+    parts: tuple[str | Run, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """A field of free text, line breaks included. Without a name it is skipped."""
+
+    name: str = ""
+    last: bool = False
+    """It ends at the last place where the next anchor fits, not the first."""
+    cut: bool = False
+    """The text may end inside it: if the next anchor is nowhere, the gap takes the rest, later
+    fields are empty, and the pattern has matched. Every later gap is `cut` too; none is `last`."""
+
+
+Fixed = str | Run | Typed
+Piece = Fixed | Gap
+Pattern = tuple[Piece, ...]
+
+NUMBER = Run(digits)
+WORD = Run(ascii_letters + digits + "_-")
+TOKEN = Run(" ", negated=True)
+SPACES = Run(" ", optional=True)
+DIGIT = Run(digits, many=False)
+
+
+def join(*pieces: Piece) -> Pattern:
+    """Make a pattern, with neighbouring literals merged."""
+    merged: list[Piece] = []
+    for piece in pieces:
+        if isinstance(piece, str) and merged and isinstance(merged[-1], str):
+            merged[-1] += piece
+        elif piece != "":
+            merged.append(piece)
+    return tuple(merged)
+
+
+def names(pattern: Pattern) -> list[str]:
+    """The fields that a pattern captures, in order."""
+    return [p.name for p in pattern if isinstance(p, Typed | Gap) and p.name]
+
+
+def literals(pattern: Pattern) -> list[str]:
+    return [piece for piece in pattern if isinstance(piece, str)]
+
+
+def required(pattern: Pattern) -> Pattern:
+    """The part of a pattern that even a cut line holds."""
+    cuts = (i for i, piece in enumerate(pattern) if isinstance(piece, Gap) and piece.cut)
+    return pattern[: next(cuts, len(pattern))]
+
+
+def segments(pattern: Pattern) -> Iterator[tuple[Gap | None, tuple[Fixed, ...]]]:
+    """Each anchor with the gap before it. The first has no gap; first and last may be empty."""
+    gap: Gap | None = None
+    anchor: list[Fixed] = []
+    for piece in pattern:
+        if isinstance(piece, Gap):
+            yield gap, tuple(anchor)
+            gap, anchor = piece, []
+        else:
+            anchor.append(piece)
+    yield gap, tuple(anchor)

@@ -1,0 +1,104 @@
+"""The literals that let an engine pass over nearly every record unread."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from denylog.errors import DenylogError
+from denylog.model import Pack, Variant
+from denylog.plan.wordings import readings, telling
+
+SHORTEST = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Prefilter:
+    """A record that fails it gives no event. One that passes may give none either."""
+
+    literals: tuple[str, ...]
+    """A raw line with an event holds one of these, whatever wraps or escapes it."""
+    headlines: tuple[str, ...]
+    """A parsed record may instead have exactly one of these as its message, the empty one among
+    them, and its telling words in an attribute."""
+    attributes: tuple[tuple[str, tuple[str, ...]], ...]
+    """Those attributes: such a record has an event only if one of them holds one of its words."""
+    message_keys: tuple[str, ...]
+    """Where a parsed record has its message, if it lacks the field that the user named."""
+
+
+def prefilter(pack: Pack) -> Prefilter:
+    """Prefer the pack's own short literals, each of which covers many wordings."""
+    offered = [word for system in pack.systems for word in system.prefilter]
+    chosen: dict[str, None] = {}
+
+    def cover(texts: list[str], place: str) -> str:
+        word = next((w for w in (*offered, *chosen) if any(w in text for text in texts)), "")
+        word = word or _safe_stretch(texts, place)
+        chosen[word] = None
+        return word
+
+    headlines: dict[str, None] = {}
+    attributes: dict[str, dict[str, None]] = {}
+    for rule, variant in pack.variants():
+        if rule.kind == "ignore":
+            continue
+        for wording in (
+            variant.message.wordings if variant.attributes is not None else readings(variant)
+        ):
+            texts = telling(wording.pattern)
+            hidden = list(_in_attributes(variant))
+            if not hidden or any(word in text for word in offered for text in texts):
+                cover(texts, variant.place)
+                continue
+            headlines["".join(texts)] = None
+            key, options, whole = hidden[0]
+            for option in options:
+                word = option[0] if whole else cover(option, variant.place)
+                attributes.setdefault(key, {})[word] = None
+                chosen |= dict.fromkeys(_as_value(word) if whole else ())
+    for system in pack.systems:
+        for word in system.vocabulary:
+            cover([word], f"the vocabulary of {system.name}")
+    layouts = [dict(layout.keys)["message"] for layout in pack.layouts.json]
+    return Prefilter(
+        tuple(
+            sorted(
+                _shortest(chosen), key=lambda w: offered.index(w) if w in offered else len(offered)
+            )
+        ),
+        tuple(headlines),
+        tuple((key, tuple(words)) for key, words in attributes.items()),
+        tuple(dict.fromkeys(key for keys in layouts for key in keys)),
+    )
+
+
+def _in_attributes(variant: Variant) -> Iterator[tuple[str, list[list[str]], bool]]:
+    """Attributes that decide a match: the literals of each option, and if they are whole values."""
+    for attribute in variant.attributes or ():
+        if attribute.choices:
+            yield attribute.key, [[choice] for choice in attribute.choices], True
+        for name, template in variant.when:
+            if name == attribute.field:
+                yield attribute.key, [telling(w.pattern) for w in template.wordings], False
+
+
+def _as_value(value: str) -> list[str]:
+    """How a value starts in a map, in JSON, and as a JSON number. 401 alone is too common."""
+    return [start + value for start in ("=", '"', *(('":', '": ') if value.isdigit() else ()))]
+
+
+def _safe_stretch(texts: list[str], place: str) -> str:
+    """The longest stretch that no JSON encoder escapes."""
+    stretches = [s for text in texts for s in re.findall(r"[A-Za-z0-9 ,.:;_()\[\]-]+", text)]
+    # Spaces may be collapsed or trimmed on the way.
+    longest = max((p.strip() for s in stretches for p in s.split("  ")), key=len, default="")
+    if len(longest) < SHORTEST:
+        raise DenylogError(
+            f"{place}: a message needs {SHORTEST} plain ASCII characters in a row, to be found by"
+        )
+    return longest[:32]
+
+
+def _shortest(words: Iterable[str]) -> list[str]:
+    every = list(words)
+    return [word for word in every if not any(other != word and other in word for other in every)]

@@ -1,0 +1,71 @@
+"""Print a pattern as a regular expression, for the engines that have fast ones."""
+
+from dataclasses import dataclass
+
+from denylog.patterns import Fixed, Gap, Pattern, Run, Typed, segments
+
+
+@dataclass(frozen=True, slots=True)
+class Dialect:
+    """Classes are always spelled out: `\\d`, `\\w` and `.` differ between engines."""
+
+    start: str
+    """Anchors at the start, and lets `any` match a line break."""
+    end: str
+    any: str = "."
+    atomic: str = "(?>"
+    """A backtracking engine needs atomic groups to stay linear. For the others, `(?:`."""
+    group: str = "("
+    """May have {} for the field's name."""
+    in_hex: str = ""
+    """Characters that the surrounding file would take for its own."""
+
+    def pattern(self, pattern: Pattern) -> str:
+        (_, first), *rest = segments(pattern)
+        out, closing = self.start + self._anchor(first), ""
+        for number, (gap, anchor) in enumerate(rest, 1):
+            assert gap
+            final = number == len(rest)
+            if final and not anchor:
+                return out + (self._gap(gap, "*") if gap.name else "") + closing
+            text = self._gap(gap, "*" if gap.last else "*?")
+            tail = self._anchor(anchor) + (self.end if final else "")
+            if gap.cut:
+                out, closing = f"{out}{text}(?:{tail}", f"|{self.end}){closing}"
+            else:
+                out += (
+                    text + tail if final or self.atomic == "(?:" else f"{self.atomic}{text}{tail})"
+                )
+        return out + closing if rest else out + self.end
+
+    def literal(self, text: str) -> str:
+        return "".join(self._char(char, r"\.^$*+?()[]{}|") for char in text)
+
+    def _char(self, char: str, special: str) -> str:
+        if char in self.in_hex or char < " " or char == "\x7f":
+            return f"\\x{ord(char):02X}"
+        return "\\" + char if char in special else char
+
+    def _gap(self, gap: Gap, times: str) -> str:
+        return self._named(gap.name, self.any + times) if gap.name else self.any + times
+
+    def _named(self, name: str, inner: str) -> str:
+        return f"{self.group.replace('{}', name)}{inner})"
+
+    def _anchor(self, anchor: tuple[Fixed, ...]) -> str:
+        return "".join(map(self._piece, anchor))
+
+    def _piece(self, piece: Fixed) -> str:
+        if isinstance(piece, str):
+            return self.literal(piece)
+        if isinstance(piece, Typed):
+            return self._named(piece.name, self._anchor(piece.parts))
+        times = ("*" if piece.optional else "+") if piece.many else "?" * piece.optional
+        return self._set(piece) + times
+
+    def _set(self, run: Run) -> str:
+        if len(run.chars) == 1 and not run.negated:
+            return self.literal(run.chars)
+        ends = (dict.fromkeys(pair) for pair in run.ranges())
+        members = ("-".join(self._char(char, r"\^-[]") for char in pair) for pair in ends)
+        return f"[{'^' * run.negated}{''.join(members)}]"

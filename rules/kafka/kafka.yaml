@@ -1,0 +1,88 @@
+format: 1
+system: kafka
+
+prefilter: [enied, ailed, uthorized]
+vocabulary: [Denied, denied, ot authorized, nauthorized, uthentication with, ailed authentication]
+
+log_files:
+  - /opt/kafka/logs/kafka-authorizer.log
+  - /opt/kafka/logs/server.log
+  - /var/log/kafka/kafka-authorizer.log
+  - /var/log/kafka/server.log
+
+echoes:
+  - org.apache.kafka.clients
+  - org.apache.kafka.common.errors
+  - AuthorizationException
+  - _AUTHORIZATION_FAILED
+  - SaslAuthenticationException
+  - Not authorized to access
+  - uthorization failed
+  - SASL authentication error
+  - failed authentication due to
+  - '[Producer clientId='
+  - '[Consumer clientId='
+  - '[AdminClient clientId='
+broker_line: >-
+  Kafka writes a denial to kafka-authorizer.log on the broker or on the controller ("Principal = ...
+  is Denied"), and a failed login to server.log ("[SocketServer ...] Failed authentication with").
+
+maps:
+  kafka_login:
+    from: why
+    to: reason
+    values:
+      protocol: [Unexpected Kafka request, Unsupported SASL mechanism, invalid receive size, nexpected handshake]
+      tls: [SSL, TLS, certificate]
+      expired: [expired, Expired]
+      bad_signature: [signature, Signature]
+      bad_credentials: [username or password, invalid credentials, invalid_token, nvalid token]
+
+rules:
+  - id: kafka.permission
+    kind: permission
+    about: The authorizer denied an operation on one resource.
+    logger: kafka.authorizer.logger
+    set: {component: broker, protocol: binary}
+    decided_by: is Denied
+    # Otherwise a group's name that quotes a denial could pass for one.
+    unless: {role: '{_} from host = {_}'}
+    variants:
+      - versions: 3.2+
+        message: 'Principal = {role} is Denied operation = {operation:word} from host = {client:host} on resource = {resource_type:word}:{resource:last} for request = {request:word} with resourceRefCount = {_:number} based on rule {acl}'
+        refine: &pattern_type {resource: '<LITERAL|PREFIXED>:{resource}'}
+      # Before 2.4 the line ends after the name, and before 2.0 it has no pattern type.
+      - versions: 2.0 - 3.9
+        message: 'Principal = {role} is Denied Operation = {operation:word} from host = {client:host} on resource = {resource_type:word}:{resource:last} for request = {request:word} with resourceRefCount = {_:number}'
+        refine: *pattern_type
+
+  - id: kafka.login
+    kind: login
+    about: A client failed to authenticate, or to authenticate again.
+    logger: org.apache.kafka.common.network.Selector
+    set: {component: broker, protocol: binary}
+    maps: kafka_login
+    variants:
+      - versions: 2.0+
+        message: '[SocketServer {_:[^]]}] Failed authentication with {client:host} ({why}'
+        set: {reason: unknown}
+      - versions: 2.2+
+        message: '[SocketServer {_:[^]]}] Failed re-authentication with {client:host} ({why}'
+        set: {reason: refresh}
+
+  - id: kafka.allowed
+    kind: ignore
+    about: An allowed operation, logged at DEBUG.
+    logger: kafka.authorizer.logger
+    variants:
+      - versions: 2.0+
+        message: 'Principal = {_} is Allowed <o|O>peration = {_}'
+
+  - id: kafka.client
+    kind: ignore
+    about: Clients use the broker's network code, and log the same words without its prefix.
+    logger: org.apache.kafka.common.network.Selector
+    variants:
+      - versions: 2.0+
+        message: '{prefix}uthentication{_}'
+        unless: {prefix: '[SocketServer {_}'}

@@ -1,0 +1,60 @@
+# What stands around a message. docs/logs.md describes each.
+format: 1
+
+# Log4j patterns. Here %d is a stamp of any usual format, and a %X after the message may be absent.
+text:
+  pulsar: '%d [%t] %-5level %logger{36} - %msg %X%n'
+  kafka: '[%d] %p %m (%c)%n'
+  strimzi: '%d %-5p [%t] %c{1}:%L - %m%n'
+  strimzi-log4j1: '%d %p %m (%c) [%t]%n'
+
+# A JSON layout is known by its key for the logger.
+json:
+  ecs:
+    logger: log.logger
+    message: message
+    stamp: '@timestamp'
+    level: log.level
+    thread: process.thread.name
+    cause: error.message
+  opentelemetry:
+    logger: code.namespace
+    message: Body
+    stamp: Timestamp
+    level: SeverityText
+    thread: thread.name
+    cause: exception.message
+
+# Any other JSON: a wrapper around a line, or a record that an agent has parsed.
+parsed:
+  message: [Body, message, log, MESSAGE]
+  logger: [logger, logger_name, loggerName]
+  stamp: [timestamp, time]
+  level: [level]
+  thread: [thread, thread_name]
+  cause: [exception]
+
+# The first is tried before the unusual stamps, since it is on every line of a Kubernetes node.
+wrappers:
+  cri: '{_:[0-9T:.Z+-]} std{_:[a-z]} {_:[FP]} {line}'
+  byte-order-mark: "\uFEFF{line}"
+  kubectl-prefix: '[pod/{_:token}] {line}'
+  compose: '{_:[A-Za-z0-9_.-]}{_:[ ]}| {line}'
+  syslog:
+    - '\<{_:number}>1 {_:token} {_:token} {_:token} {_:token} {_:token} <-|[{_}]> {line}'
+    - '\<{_:number}>{line}'
+  journald:
+    - '{_:[A-Za-z]}{_:[ ]}{_:number} {_:[0-9:.]} {_:token} {_:token}: {line}'
+    - '{_:[0-9-]}T{_:[0-9:.,Z+-]} {_:[A-Za-z0-9_.-]} {_:token}: {line}'
+    - '{_:[A-Za-z]} {_:[0-9-]} {_:[0-9:]} {_:token} {_:token} {_:token}: {line}'
+  timestamps: '{_:[0-9-]}T{_:[0-9:.Z+-]} {line}'
+
+# These could be the first words of a message, so they hold only if a layout follows.
+loose_wrappers:
+  stern:
+    - '{_:[a-z0-9.-]} {_:[a-z0-9.-]} {_:[a-z-]} {line}'
+    - '{_:[a-z0-9.-]} {_:[a-z0-9.-]} {line}'
+  indent: '{_:[ ]}{line}'
+
+# Lines that start so need no closer look.
+traces: ["\t", 'Caused by: ', java., javax., org.apache.]
