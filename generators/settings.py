@@ -1,0 +1,48 @@
+"""What a user can choose about a generated config, and what a target gives back."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from denylog.address import DEFAULT_ADDRESS, Address
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """A target refuses, with a `DenylogError`, a combination that it cannot honour."""
+
+    paths: tuple[str, ...] = ()
+    """Absolute globs to tail. Their lines have the origin `file`."""
+    from_start: bool = False
+    state_dir: Path | None = None
+    """Absolute. None for the target's own default."""
+    inputs: tuple[str, ...] = ()
+    """The user's sources or tags to attach to. Their records have the origin `record`."""
+    field: str | None = None
+    """The message field, as a key or a dotted path. None for the agent's usual one."""
+    select: tuple[tuple[str, str], ...] = ()
+    """Field and glob (`*` and `?`). A record needs one of the globs of each field named."""
+    labels: tuple[tuple[str, str], ...] = ()
+    """Name and field: copied onto every event, and through the step `label` onto every counter."""
+    listen: Address = DEFAULT_ADDRESS
+    """Where counters are served: by the agent, or with `via_plugin` by the sidecar."""
+    listen_given: bool = False
+    via_plugin: bool = False
+    prefilter: bool = True
+    """With `via_plugin`: whether the agent filters before it sends."""
+    kubernetes: bool = False
+    folder: Path | None = None
+    """Where the files will be, if the user said so. Absolute."""
+
+    @property
+    def attached(self) -> bool:
+        return bool(self.inputs) or self.kubernetes
+
+
+@dataclass(frozen=True)
+class Output:
+    files: dict[str, str]
+    """By relative path. Each has `denylog.generators.templates.stamp` near its top."""
+    advice: str
+    """How to start the agent, for stderr. `{folder}` stands for the folder, quoted for a shell."""
+    state_dir: Path | None = None
+    """A folder that must exist before the agent starts."""

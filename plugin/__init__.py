@@ -1,0 +1,1 @@
+"""The Python engine: the matcher, its counters, the library and the sidecar."""

@@ -1,0 +1,106 @@
+"""The production matcher: a plan, compiled, with its prefilter."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
+from typing import Any, Literal, Protocol, TypeVar
+
+from ahocorasick_rs import BytesAhoCorasick, MatchKind
+
+from denylog.model import EVENT_FIELDS
+from denylog.plan import LONGEST_RECORD, Plan
+from denylog.plan.program import Block, variables
+from denylog.plugin.compiler import PythonPrinter
+
+T = TypeVar("T", covariant=True)
+Origin = Literal["file", "record"]
+Series = tuple[str, ...]
+"""A counter's name, then its label values."""
+
+
+class Stages(Protocol[T]):
+    """`text` is a line of a file, or with the origin `record` the message field of `record`."""
+
+    def __call__(
+        self, text: str, origin: Origin = "file", record: Mapping[str, Any] | None = None
+    ) -> T: ...
+
+
+class Matcher:
+    """Holds no state between records, so threads can share one."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        literals = [literal.encode() for literal in plan.prefilter.literals]
+        self._find = BytesAhoCorasick(literals, MatchKind.LeftmostFirst).find_matches_as_indexes
+
+    def candidates(self, block: bytes) -> Iterator[tuple[int, bytes]]:
+        """The lines of a block that pass the prefilter, each with its offset."""
+        end = 0
+        for _, hit, _ in self._find(block):
+            if hit >= end:
+                start = block.rfind(b"\n", 0, hit) + 1
+                end = block.find(b"\n", hit)
+                if end < 0:
+                    end = len(block)
+                yield start, block[start : min(end, start + LONGEST_RECORD)]
+
+    def tally(self, block: bytes) -> dict[Series, int]:
+        """How often each series counts in a block of lines, in the order first seen."""
+        series = self.series
+        found = Counter(series(line.decode(errors="replace")) for _, line in self.candidates(block))
+        return {key: count for key, count in found.items() if key}
+
+    @cached_property
+    def event(self) -> Stages[dict[str, str] | None]:
+        """A record's event, with only the fields that it has."""
+        plan = self.plan
+        lines = [f"if {name}: event[{name!r}] = {name}" for name in EVENT_FIELDS]
+        return self.compile(
+            (*plan.fields, *plan.client, *plan.time), ["event = {}", *lines, "return event"]
+        )
+
+    @cached_property
+    def series(self) -> Stages[Series | None]:
+        """The series that a record counts in, before any cap."""
+        plan = self.plan
+        client = plan.client if any("client" in c.labels for c in plan.counters) else ()
+        lines = [
+            f"if kind == {c.kind!r}: return ({', '.join([repr(c.name), *c.variables])},)"
+            for c in plan.counters
+        ]
+        return self.compile((*plan.fields, *client, *plan.labels), lines)
+
+    @cached_property
+    def sample(self) -> Stages[str]:
+        """Whether a record can be read: ok, no_field or no_layout."""
+        return self._function([(*self.plan.envelope, *self.plan.sample), "return result"])
+
+    @cached_property
+    def trace(self) -> Stages[dict[str, Any]]:
+        """Every variable after every stage, with or without an event."""
+        plan = self.plan
+        later = (*plan.fields, *plan.client, *plan.time, *plan.labels, *plan.sample)
+        return self._function([(*plan.envelope, *plan.dispatch, *later), "return locals()"])
+
+    def compile(self, stages: Block, ending: list[str]) -> Stages[Any]:
+        """A function that gives None without an event, and else runs `stages` and `ending`.
+
+        `ending` is lines of Python over the plan's variables.
+        """
+        first = (*self.plan.envelope, *self.plan.dispatch)
+        return self._function([first, "if not kind: return None", stages, *ending])
+
+    def _function(self, parts: list[Block | str]) -> Callable[..., Any]:
+        printer = PythonPrinter()
+        every = tuple(
+            statement for part in parts if not isinstance(part, str) for statement in part
+        )
+        labels = (name for counter in self.plan.counters for name in counter.variables)
+        names = sorted({*variables(every), *EVENT_FIELDS, *labels} - {"text", "origin"})
+        lines = [
+            "def run(text, origin='file', record=None):",
+            f"    document = None; {' = '.join(names)} = ''",
+            *(f"    {part}" if isinstance(part, str) else printer.text(part, 1) for part in parts),
+        ]
+        return printer.function("\n".join(lines))

@@ -1,0 +1,25 @@
+"""The real agents. A module here that is named after a target gets test_agents.py by being here.
+
+It has:
+
+- `TARGET`, as in `generate-config --target`, and `PROGRAM`, which must be on PATH.
+- `command(folder)`: the command that runs the whole config generated into `folder`.
+- `ATTACH`: the flags, such as `--input` and `--field`, that attach to the pipeline below.
+- `pipeline(folder, records, delivered)`: writes a user's own config, and gives the command that
+  runs it together with the piece generated into `folder`. That pipeline tails the file `records`
+  from its start, parses each line as a JSON record with its text in `message`, and has a
+  catch-all output (but for the one-line change that the generator asks for) under `delivered`.
+- `delivered(path)`: the records that output has received so far, less what the agent itself adds.
+"""
+
+from importlib import import_module
+from pathlib import Path
+
+from denylog.generators import AGENTS
+
+_MODULES = (target.replace("-", "_") for target in AGENTS)
+NAMES = [name for name in _MODULES if (Path(__file__).parent / f"{name}.py").exists()]
+
+
+def agent(name):
+    return import_module(f"{__name__}.{name}")

@@ -1,0 +1,23 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+pytest_plugins = (
+    ["tests.lab.fixtures"] if (Path(__file__).parent / "lab/fixtures.py").exists() else []
+)
+pytest.register_assert_rewrite("tests.ledgers", "tests.support")
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--live", action="store_true", help="also run tests that start real brokers")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--live"):
+        for item in items:
+            if item.get_closest_marker("live"):
+                item.add_marker(pytest.mark.skip(reason="starts a real broker; run make test-live"))

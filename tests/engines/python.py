@@ -1,0 +1,21 @@
+"""The production matcher."""
+
+from denylog.plan import LONGEST_RECORD
+from denylog.plugin.matcher import Matcher
+from tests.engines import Result
+
+
+def run(plan, inputs, folder):
+    matcher = Matcher(plan)
+
+    def result(item):
+        if isinstance(item, dict):
+            message = item.get("message")
+            call = (message if isinstance(message, str) else "", "record", item)
+        elif any(matcher.candidates(item)):
+            call = (item[:LONGEST_RECORD].decode(errors="replace"),)
+        else:
+            return Result(None, None)
+        return Result(matcher.event(*call), matcher.series(*call))
+
+    return list(map(result, inputs))
