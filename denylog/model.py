@@ -110,6 +110,7 @@ class ValueMap:
 class System:
     name: str
     prefilter: tuple[str, ...] = ()
+    broad_words: tuple[str, ...] = ()
     vocabulary: tuple[str, ...] = ()
     log_files: tuple[str, ...] = ()
     proxy_threads: tuple[str, ...] = ()

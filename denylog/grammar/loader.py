@@ -11,7 +11,15 @@ from denylog.model import JsonLayout, Layouts, Metric, Pack, Rule, System, Value
 from denylog.sources import RULES, RuleFiles, digest
 
 FORMAT = "1"
-_WORD_LISTS = ("prefilter", "vocabulary", "log_files", "proxy_threads", "echoes", "broker_line")
+_WORD_LISTS = (
+    "prefilter",
+    "broad_words",
+    "vocabulary",
+    "log_files",
+    "proxy_threads",
+    "echoes",
+    "broker_line",
+)
 
 
 def load_pack(files: RuleFiles) -> Pack:
