@@ -1,0 +1,82 @@
+"""Fluent Bit: one Lua filter reads records in place, and log_to_metrics exports its counts."""
+
+import shlex
+from pathlib import Path
+
+from denylog.address import Address
+from denylog.generators import forwarding
+from denylog.generators.fluent_bit import helm, pipeline, tags
+from denylog.generators.fluent_bit.script import script
+from denylog.generators.fluent_bit.syntax import Section, as_classic, as_yaml, file_name
+from denylog.generators.settings import Output, Settings
+from denylog.generators.templates import stamp
+from denylog.plan import Plan
+
+YAML, CLASSIC, SCRIPT = "fluent-bit.yaml", "fluent-bit.conf", "denylog.lua"
+
+_EVENTS = f"""\
+For the parsed events, add a dummy input with `tag {tags.EVENTS}` and `rate 10`, and an output \
+that matches that tag."""
+_CATCH_ALL = f"""\
+An output of yours with `Match *` would also receive the tag {{tag}}. Give it this instead:
+  Match_Regex {tags.NOT_OURS}"""
+
+
+def generate(plan: Plan, settings: Settings) -> Output:
+    folder = settings.folder or Path("denylog-fluent-bit").absolute()
+    header = f"{stamp(plan)}. Do not edit.\n{'' if settings.via_plugin else _EVENTS}"
+    lua = script(plan, settings)
+    if not settings.attached:
+        state_dir = settings.state_dir or folder / "state"
+        whole = [pipeline.tail(settings, state_dir), *_branch(plan, settings, SCRIPT)]
+        advice = f"Start it with:\n  fluent-bit --config {{folder}}/{YAML}\n{_counters(settings)}"
+        return Output({YAML: as_yaml(header, whole), SCRIPT: lua}, advice, state_dir)
+
+    # Fluent Bit looks for a relative script beside the main config, not beside an included one.
+    piece = _branch(plan, settings, file_name(folder / SCRIPT))
+    files = {YAML: as_yaml(header, piece), CLASSIC: as_classic(header, piece), SCRIPT: lua}
+    if settings.kubernetes:
+        piece = _branch(plan, settings, SCRIPT)
+        charted = as_classic(header, piece), as_yaml(header, piece)
+        files["values.yaml"] = helm.values(stamp(plan), *charted, lua)
+        files["podmonitor.yaml"] = helm.pod_monitor(stamp(plan), settings.listen.port)
+        start = """\
+Add it to your release of the chart fluent/fluent-bit, and have it scraped:
+  helm upgrade RELEASE fluent/fluent-bit -n NAMESPACE -f YOUR-VALUES.yaml -f {folder}/values.yaml
+  kubectl apply -n NAMESPACE -f {folder}/podmonitor.yaml"""
+    else:
+        start = f"""\
+Add this after the filters of your config, and restart Fluent Bit. In the classic syntax:
+  @INCLUDE {folder / CLASSIC}
+In YAML, as the last thing in the file:
+  includes: [{shlex.quote(str(folder / YAML))}]"""
+    catch_all = _CATCH_ALL.format(tag=tags.FORWARD if settings.via_plugin else tags.METRICS)
+    return Output(files, f"{start}\n{catch_all}\n{_counters(settings)}")
+
+
+def _on_pod_address(settings: Settings) -> bool:
+    return settings.kubernetes and not (settings.listen_given or settings.via_plugin)
+
+
+def _branch(plan: Plan, settings: Settings, script_path: str) -> list[Section]:
+    if settings.via_plugin:
+        return list(pipeline.sending(settings, script_path))
+    pod = Address("0.0.0.0", settings.listen.port)
+    listen = pod if _on_pod_address(settings) else settings.listen
+    return list(pipeline.counting(plan, settings, script_path, listen))
+
+
+def _counters(settings: Settings) -> str:
+    if _on_pod_address(settings):
+        return (
+            f"The exporter listens on the pod's address (0.0.0.0:{settings.listen.port}), where "
+            "other pods can read role and topic names."
+        )
+    where = f"Counters will be at http://{settings.listen}/metrics"
+    if not settings.via_plugin:
+        return where
+    token = f"Give both the same {forwarding.TOKEN_VARIABLE} in their environment.\n"
+    return (
+        f"Run the sidecar beside it:\n  {forwarding.serve_command(settings)}\n"
+        f"{token if forwarding.needs_token(settings) else ''}{where}"
+    )

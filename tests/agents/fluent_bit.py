@@ -1,0 +1,45 @@
+"""Real Fluent Bit."""
+
+import json
+
+from denylog.generators.fluent_bit.tags import NOT_OURS
+
+TARGET = PROGRAM = "fluent-bit"
+ATTACH = ("--input", "app", "--field", "message")
+ZEROS = False
+"""log_to_metrics can only add one to a counter, so no series starts at zero."""
+
+
+def command(folder):
+    return [PROGRAM, "--config", folder / "fluent-bit.yaml"]
+
+
+def pipeline(folder, records, delivered, tag="app"):
+    delivered.mkdir(exist_ok=True)
+    tail = {
+        "name": "tail",
+        "tag": tag,
+        "path": str(records),
+        "parser": "json",
+        "read_from_head": True,
+        "buffer_max_size": "64M",
+        "buffer_chunk_size": "1M",
+        "refresh_interval": 1,
+    }
+    output = {"name": "file", "match_regex": NOT_OURS, "path": str(delivered), "format": "plain"}
+    own = {
+        "service": {"grace": 1},
+        "parsers": [{"name": "json", "format": "json"}],
+        "pipeline": {"inputs": [tail], "outputs": [output]},
+        "includes": [str(folder / "fluent-bit.yaml")],
+    }
+    config = delivered.with_name(f"{delivered.name}-own.yaml")
+    config.write_text(json.dumps(own, ensure_ascii=False))
+    return [PROGRAM, "--config", config]
+
+
+def delivered(path):
+    lines = (
+        line for file in sorted(path.iterdir()) for line in file.read_bytes().split(b"\n")[:-1]
+    )
+    return [json.loads(line.decode(errors="replace"), strict=False) for line in lines]
