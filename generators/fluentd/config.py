@@ -1,0 +1,106 @@
+"""What goes into fluent.conf, in Fluentd's classic syntax."""
+
+import json
+import re
+
+from denylog.generators import kubernetes
+from denylog.generators.fluentd import ruby
+from denylog.generators.settings import Settings
+
+_LABELS = "kubernetes.labels."
+
+
+def quote(value: str | list[object] | dict[str, object]) -> str:
+    """A parameter's value. In single quotes nothing is a comment and no Ruby runs."""
+    if not isinstance(value, str):
+        # JSON stands without quotes, where Fluentd would take a # for either.
+        return json.dumps(value).replace("#", "\\u0023")
+    return "'" + re.sub(r"['\\]", r"\\\g<0>", value) + "'"
+
+
+def tag_pattern(settings: Settings) -> str:
+    tags = [name for name in settings.inputs if not name.startswith("@")]
+    usual = "kubernetes.**" if settings.kubernetes else "**"
+    return " ".join(map(_tag, tags)) or usual
+
+
+def in_labels(settings: Settings) -> list[str]:
+    """The inputs that name a <label> of the user's, not a tag."""
+    return [name for name in settings.inputs if name.startswith("@")]
+
+
+def _tag(name: str) -> str:
+    """Fluentd's own patterns stay as they are. It splits at spaces, even within a regex."""
+    if re.search(r"\*|\{.*,.*\}|^/.*/$", name):
+        return name
+    if " " in name:
+        return "/" + re.escape(name).replace("\\ ", r"\x20") + "/"
+    return re.sub(r"[\\{}]|^/", r"\\\g<0>", name)
+
+
+def tail_paths(settings: Settings) -> tuple[str, str]:
+    """`path`, and a `path_delimiter` that is neither in it nor a comma, which globs may hold."""
+    paths = [_path(path) for path in settings.paths]
+    delimiters = (" " + "|" * n + " " for n in range(1, 2 + max(map(len, paths))))
+    delimiter = next(d for d in delimiters if not any(d.strip() in path for path in paths))
+    return delimiter.join(paths), delimiter
+
+
+def _path(path: str) -> str:
+    """Fluentd trims a path, runs it through strftime, and then globs it if it looks like a glob."""
+    path = re.sub(" $", "[ ]", path.replace("%", "%%"))
+    if not re.search(r"[*?]|\[.*\]|\{.*,.*\}", path):
+        return path
+    # Ruby would take the braces off ${name} too.
+    return re.sub(r"(\{[^{}]*,[^{}]*\})|[\\{}]", lambda found: found[1] or "\\" + found[0], path)
+
+
+def positions(settings: Settings) -> str:
+    """The position file, as Ruby. Two agents on one machine have two ports, and so two files."""
+    if settings.state_dir:
+        return ruby.quote(str(settings.state_dir / "fluentd.pos"))
+    return f"File.expand_path('~/.local/state/denylog/fluentd-{settings.listen.port}.pos')"
+
+
+def message_fields(settings: Settings) -> list[str]:
+    if settings.field and settings.attached:
+        return [settings.field]
+    # Docker's JSON has `log`, and the CRI parser gives `message`.
+    return ["log", "message"] if settings.kubernetes else ["message", "log"]
+
+
+def selection(settings: Settings) -> list[dict[str, list[str]]]:
+    """Alternatives, each of which gives globs by field."""
+    chosen: dict[str, list[str]] = {}
+    for field, glob in settings.select:
+        chosen.setdefault(field, []).append(glob)
+    if chosen or not settings.kubernetes:
+        return [chosen] if chosen else []
+    kinds = (
+        {_LABELS + name.replace(".", dot): list(globs) for name, globs in kind.labels}
+        for kind in kubernetes.POD_KINDS
+        for dot in "._"  # Before 3.0, the metadata filter wrote a label's dots as underscores.
+    )
+    return list({tuple(kind): kind for kind in kinds}.values())
+
+
+def labels(settings: Settings) -> dict[str, list[str]]:
+    """For each label, the fields to try."""
+    own = {name: [field] for name, field in settings.labels}
+    if not settings.kubernetes:
+        return own
+    # Any pod may have a label named `cluster`, so one with a maker's prefix is the surer.
+    names = sorted((kind.cluster for kind in kubernetes.POD_KINDS), key=lambda n: "/" not in n)
+    cluster = dict.fromkeys(_LABELS + name.replace(".", dot) for name in names for dot in "._")
+    return {
+        kubernetes.CLUSTER_LABEL: list(cluster),
+        kubernetes.NAMESPACE_LABEL: ["kubernetes.namespace_name"],
+        **own,
+    }
+
+
+def extras(settings: Settings) -> dict[str, list[str]]:
+    """Like `labels`, for events alone."""
+    if settings.kubernetes:
+        return {kubernetes.POD_FIELD: ["kubernetes.pod_name"]}
+    return {} if settings.attached or settings.via_plugin else {"file": ["file"]}

@@ -1,0 +1,262 @@
+"""What is particular to Fluentd. tests/agents/test_agents.py has what every agent must do."""
+
+import json
+import os
+import socket
+from contextlib import contextmanager
+
+import pytest
+
+from tests.agents import fluentd
+from tests.support import (
+    CAPTURES,
+    LOGS,
+    counted,
+    denylog,
+    events_of,
+    free_port,
+    need,
+    running,
+    scrape,
+    series_in,
+    settle,
+    total,
+    without_samples,
+)
+
+REQUESTS, SAMPLED = "denylog_denied_requests_total", "denylog_sampled_records_total"
+PROXY_LOG = LOGS / "pulsar-4.0.7/proxy.log"
+AWKWARD = "a $b ${c} #{d} 'e' \"f\" \\g #h, %Y | é"
+
+
+def refusal(role="alice"):
+    return (
+        "2027-01-02T06:16:41,994+0000 [pulsar-io-2-1] WARN  "
+        "org.apache.pulsar.broker.service.ServerCnx - [/10.0.0.7:50000] Client is not authorized "
+        f"to Lookup with role {role} on topic persistent://shop/orders/new"
+    )
+
+
+def write_records(path, records):
+    path.write_text("".join(json.dumps(record) + "\n" for record in records))
+    return path
+
+
+class Agent:
+    """A generated config, and Fluentd running on it."""
+
+    def __init__(self, folder):
+        self.scratch, self.folder, self.port = folder, folder / "config", free_port()
+        self.log = folder / "fluentd.out"
+
+    def generate(self, *flags, listen=True):
+        where = ("--output", self.folder, *(("--listen", self.port) if listen else ()))
+        return denylog("generate-config", "--target", "fluentd", *where, *flags).stderr
+
+    @contextmanager
+    def run(self, *own_config, **variables):
+        command = fluentd.configured(self.folder, *own_config or ["@include fluent.conf"])
+        env = os.environ | {"HOME": str(self.scratch), "POD_IP": "127.0.0.1"} | variables
+        with running(command, self.log, env=env) as process:
+            yield process
+
+    def attach(self, records, *between, tag="app.logs", **variables):
+        source = fluentd.source(write_records(self.scratch / "records", records), tag)
+        parts = between or ["@include fluent.conf"]
+        return self.run(source, *parts, fluentd.sink(self.scratch / "out"), **variables)
+
+    def series(self, done):
+        return settle(lambda: series_in(scrape(self.port)), done, 30)
+
+    def requests(self, expected):
+        return self.series(lambda series: series and total(series, REQUESTS) >= expected)
+
+    def delivered(self, expected, name="out"):
+        found = lambda: fluentd.delivered(self.scratch / name)  # noqa: E731
+        return settle(found, lambda records: len(records) >= expected, 30)
+
+
+@pytest.fixture
+def agent(tmp_path):
+    need("fluentd", real_agent=True)
+    return Agent(tmp_path)
+
+
+def test_every_capture_gives_the_series_and_events_of_python(agent):
+    paths = [flag for log in CAPTURES for flag in ("--path", log)]
+    agent.generate(*paths, "--from-start", "--add-label", "client")
+    expected = counted(*CAPTURES, "--add-label", "client")
+    events = events_of(*CAPTURES)
+    stream = f"<label @DENYLOG>{fluentd.sink(agent.scratch / 'events')}</label>"
+    with agent.run("@include fluent.conf", stream):
+        assert without_samples(agent.series(lambda s: without_samples(s) == expected)) == expected
+        streamed = agent.delivered(len(events), "events")
+
+    def in_order(events):
+        return sorted(sorted(pair for pair in e.items() if pair[0] != "line") for e in events)
+
+    assert in_order(streamed) == in_order(events)
+
+
+def test_only_the_first_start_skips_what_files_hold(agent):
+    log = agent.scratch / "broker.log"
+    log.write_text(refusal("backlog") + "\n")
+    agent.generate("--path", log)
+    with agent.run():
+        settle(agent.log.read_text, lambda text: "following tail" in text)
+        with log.open("a") as file:
+            file.write(refusal("new") + "\n")
+        series = agent.requests(1)
+    assert (total(series, REQUESTS), total(series, REQUESTS, role="new")) == (1, 1)
+
+    log.rename(agent.scratch / "rotated")
+    log.write_text(refusal("meanwhile") + "\n")
+    with agent.run():
+        series = agent.requests(1)
+    assert (total(series, REQUESTS), total(series, REQUESTS, role="meanwhile")) == (1, 1)
+
+
+def test_awkward_paths_layouts_and_rules_arrive_intact(agent):
+    logs = agent.scratch / AWKWARD
+    logs.mkdir()
+    frame = "$x #{y} 'z' \"/\" "
+    line = frame + "WARN ServerCnx - " + refusal().partition(" - ")[2] + "\n"
+    for name in ("plain", "glob-1", "ends in space "):
+        (logs / name).write_text(line)
+    paths = [f for name in ("plain", "glob-?", "ends in space ") for f in ("--path", logs / name)]
+    layout = ("--layout", frame + "%p %c - %m%n")
+    agent.generate(*paths, *layout, "--from-start", "--state-dir", logs / "state")
+    with agent.run():
+        assert total(agent.requests(3), REQUESTS, role="alice") == 3
+    assert (logs / "state/fluentd.pos").exists()
+
+
+@pytest.mark.parametrize("tag", [AWKWARD, "a\\b#{c}'$d>"])
+def test_awkward_tags_fields_and_globs_arrive_intact(agent, tag):
+    field, key = f"text {AWKWARD}", f"key {AWKWARD}"
+    flags = ("--field", field, "--select", f"outer.{key}={AWKWARD}?*", "--label", f"site={key}")
+    agent.generate("--input", tag, *flags)
+    records = [
+        {field: refusal("left-out"), "outer": {key: AWKWARD}},
+        {field: refusal("left-out"), "outer": "text"},
+        {field: refusal(), "outer": {key: AWKWARD + "é"}, key: AWKWARD},
+    ]
+    with agent.attach(records, tag=tag):
+        assert agent.delivered(3) == records
+        series = agent.requests(1)
+    assert total(series, REQUESTS) == total(series, REQUESTS, role="alice", site=AWKWARD) == 1
+
+
+def test_a_pipeline_inside_a_label(agent):
+    assert "filter.conf in <label @APP>" in agent.generate("--input", "@APP")
+    records = [{"message": refusal()}]
+    source = fluentd.source(write_records(agent.scratch / "records", records), extra="@label @APP")
+    label = f"<label @APP>\n@include filter.conf\n{fluentd.sink(agent.scratch / 'out')}</label>"
+    with agent.run("@include fluent.conf", source, label):
+        assert agent.delivered(1) == records
+        assert total(agent.requests(1), REQUESTS) == 1
+
+
+def test_a_record_on_which_another_filter_raises_still_goes_on(agent):
+    agent.generate(*fluentd.ATTACH)
+    (agent.folder / "plugin/filter_faulty.rb").write_text(
+        "class Faulty < Fluent::Plugin::Filter\n"
+        "  Fluent::Plugin.register_filter('faulty', self)\n"
+        "  def filter(*) raise 'no metadata' end\n"
+        "end\n"
+    )
+    records = [{"message": refusal()}]
+    with agent.attach(records, "@include fluent.conf", "<filter **>\n@type faulty\n</filter>"):
+        assert agent.delivered(1) == records
+
+
+def test_a_taken_port_does_not_stop_the_pipeline(agent):
+    agent.generate(*fluentd.ATTACH)
+    records = [{"message": refusal()}]
+    with socket.create_server(("127.0.0.1", agent.port)), agent.attach(records):
+        assert agent.delivered(1) == records
+    assert "denylog cannot serve its counters" in agent.log.read_text()
+
+
+def test_another_exporter_does_not_serve_our_counters(agent):
+    agent.generate(*fluentd.ATTACH)
+    port = free_port()
+    theirs = (
+        f"<source>\n@type prometheus\nbind 127.0.0.1\nport {port}\n</source>",
+        "<source>\n@type prometheus_output_monitor\n</source>",
+    )
+    with agent.attach([{"message": refusal()}], "@include fluent.conf", *theirs):
+        assert total(agent.requests(1), REQUESTS) == 1
+        text = settle(lambda: scrape(port), bool)
+    assert "fluentd_output" in text
+    assert "denylog_" not in text
+
+
+def test_copied_labels_are_capped_and_totals_stay_exact(agent):
+    agent.generate(*fluentd.ATTACH, "--label", "site=site", "--system", "pulsar")
+    with agent.attach([{"message": refusal(), "site": n} for n in range(1020)]):
+        agent.delivered(1020)
+        series = agent.requests(1020)
+    assert (total(series, REQUESTS), total(series, REQUESTS, site="__other__")) == (1020, 20)
+
+
+def in_pod(name, labels, log, field):
+    """Records as the daemonset's parser and its kubernetes_metadata filter leave them."""
+    metadata = {"namespace_name": f"ns-{name}", "pod_name": f"{name}-0", "labels": labels}
+    parsed = json.loads if field is None else lambda line: {field: line + "\n" * (field == "log")}
+    lines = log.read_text().split("\n")[:-1]
+    return [{**parsed(line), "stream": "stdout", "kubernetes": metadata} for line in lines]
+
+
+def pulsar(cluster, component):
+    return {"app": "pulsar", "cluster": cluster, "component": component}
+
+
+def strimzi(cluster, dot="."):
+    names = {"kind": "Kafka", "name": f"{cluster}-kafka", "cluster": cluster}
+    return {"cluster": "not-this"} | {f"strimzi{dot}io/{k}": value for k, value in names.items()}
+
+
+PODS = {
+    "east": (pulsar("east", "proxy"), PROXY_LOG, "log"),
+    "west": (pulsar("west", "broker"), LOGS / "pulsar-5.0.2/broker.otel.json", None),
+    "bus": (strimzi("bus"), LOGS / "kafka-4.4.0-kraft/kafka-authorizer.log", "message"),
+    "old": (strimzi("old", "_"), LOGS / "kafka-3.9.1-zk/kafka-authorizer.log", "log"),
+}
+
+
+def refusals_by_cluster(series, copied=None):
+    return {
+        (name, labels | frozenset((copied or {}).items())): count
+        for (name, labels), count in series.items()
+        if name.endswith("_total") and (count or copied or "cluster" in dict(labels))
+    }
+
+
+def test_kubernetes_counts_each_cluster_and_no_other_pod(agent):
+    agent.generate("--kubernetes")
+    records = [record for name, pod in PODS.items() for record in in_pod(name, *pod)]
+    records += in_pod("shop", {"app": "shop", "cluster": "east"}, PROXY_LOG, "log")
+    expected = {}
+    for name, (_, log, _) in PODS.items():
+        copied = {"cluster": name, "k8s_namespace": f"ns-{name}"}
+        expected |= refusals_by_cluster(counted(log), copied)
+    stream = f"<label @DENYLOG>{fluentd.sink(agent.scratch / 'events')}</label>"
+    with agent.attach(records, "@include fluent.conf", stream, tag="kubernetes.var.log.x"):
+        assert agent.delivered(len(records)) == records
+        assert refusals_by_cluster(without_samples(agent.series(bool))) == expected
+        event = agent.delivered(1, "events")[0]
+    assert (event["cluster"], event["k8s_namespace"], event["pod"]) == ("east", "ns-east", "east-0")
+
+
+def test_kubernetes_listens_on_the_pods_address(agent):
+    assert "pod's own address" in agent.generate("--kubernetes", listen=False)
+    config = agent.folder / "fluent.conf"
+    config.write_text(config.read_text().replace("port 19714", f"port {agent.port}"))
+    with agent.attach([]):
+        assert total(agent.series(bool), "denylog_pack_info") == 1
+
+
+def test_a_field_that_no_tailed_line_has_is_refused(tmp_path):
+    flags = ("--target", "fluentd", "--output", tmp_path, "--select", "app=pulsar")
+    assert "no 'app'" in denylog("generate-config", *flags, status=2).stderr
