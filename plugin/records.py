@@ -1,0 +1,71 @@
+"""JSON records: which are well formed, and the parts of one that an agent forwards."""
+
+import json
+import re
+from typing import Any
+
+import msgspec
+import stringzilla
+
+from denylog.plan import LONGEST_RECORD
+
+LARGEST_DECODED = 1 << 20
+"""Decoded JSON can take thirty times its size."""
+
+_LONG_STRING = re.compile(
+    rb'("(?:[^"\\]|\\u....|\\.){0,%d}+)(?:[^"\\]++|\\.)*+"?' % LONGEST_RECORD, re.DOTALL
+)
+_SURROGATE = re.compile(rb"\\u[dD]")
+
+
+class _Anything(msgspec.Struct, gc=False):
+    """With no fields, the decoder checks an object's syntax and builds nothing."""
+
+
+_CHECK = msgspec.json.Decoder(_Anything)
+
+
+def well_formed(block: bytes) -> tuple[bytes, int]:
+    """The lines that are JSON objects, and how many others are not blank.
+
+    Raises RecursionError for one that is nested absurdly deep.
+    """
+    # No JSON value holds `}\n{`, so then each line has one value at least.
+    lines = stringzilla.count(block, b"\n")
+    if len(block) <= LARGEST_DECODED and stringzilla.count(block, b"}\n{") == lines - 1:
+        try:
+            if len(_CHECK.decode_lines(block)) == lines:
+                return block, 0
+        except msgspec.DecodeError:
+            pass
+    given = [line for line in map(bytes.strip, block.split(b"\n")) if line]
+    kept = [line + b"\n" for line in given if _is_object(line)]
+    return b"".join(kept), len(given) - len(kept)
+
+
+def _is_object(line: bytes) -> bool:
+    if not line.startswith((b"{", b"[")):
+        return False
+    try:
+        # Half a surrogate pair is valid JSON, which Java writes and msgspec refuses.
+        msgspec.json.decode(_SURROGATE.sub(rb"\\u0", line), type=msgspec.Raw)
+    except msgspec.DecodeError:
+        return False
+    return line.startswith(b"{")
+
+
+def decode(line: bytes) -> dict[str, Any] | None:
+    """A JSON object. Of a very large one, only the start of each string is kept."""
+    if len(line) > LARGEST_DECODED:
+        line = _LONG_STRING.sub(rb'\1"', line)
+        if len(line) > LARGEST_DECODED:
+            return None
+    try:
+        try:
+            record = msgspec.json.decode(line)
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            # Slower, but it takes invalid bytes and half surrogate pairs.
+            record = json.loads(line.decode(errors="replace"))
+    except (ValueError, RecursionError):
+        return None
+    return record if isinstance(record, dict) else None

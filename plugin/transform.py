@@ -1,0 +1,106 @@
+"""The library: lines and records in, events and counters out."""
+
+import itertools
+import threading
+from collections.abc import Mapping
+from typing import Any
+
+from prometheus_client import CollectorRegistry
+
+from denylog.errors import DenylogError
+from denylog.generators.forwarding import MOST_LABEL_NAMES
+from denylog.options import Options
+from denylog.plan import LONGEST_RECORD
+from denylog.plan.load import load_plan
+from denylog.plugin.event import Event
+from denylog.plugin.labels import as_text, is_label_name
+from denylog.plugin.metrics import Metrics, Tally
+from denylog.plugin.reader import SAMPLED_EVERY, SAMPLED_FIRST, Input, Reader
+
+
+class Transform:
+    """Turns broker logs into events, and counts them. Threads can share one.
+
+    Its counters are in `registry`: the one passed in, or else a new one of its own.
+    """
+
+    def __init__(
+        self, options: Options | None = None, *, registry: CollectorRegistry | None = None
+    ) -> None:
+        self.options = options or Options()
+        self.reader = Reader(load_plan(self.options))
+        self.metrics = Metrics(self.reader.plan)
+        self.registry = CollectorRegistry() if registry is None else registry
+        self._reloading = threading.Lock()
+        self._calls = itertools.count()
+        try:
+            self.registry.register(self.metrics)
+        except ValueError:
+            raise DenylogError(
+                "this registry holds denylog's counters already; share one Transform"
+            ) from None
+
+    def line(self, line: str | bytes, *, labels: Mapping[str, str] | None = None) -> Event | None:
+        """Count one line of a log file, which needs a layout around its message."""
+        text = line[:LONGEST_RECORD]
+        text = text if isinstance(text, str) else text.decode(errors="replace")
+        return self._one(self.reader, Input(text, labels=_checked(labels)))
+
+    def record(
+        self,
+        record: Mapping[str, Any],
+        *,
+        field: str | None = None,
+        labels: Mapping[str, str] | None = None,
+    ) -> Event | None:
+        """Count an agent's record: a whole line, a bare message or parsed fields.
+
+        `field` is the key, or dotted path, of its message; by default any usual one.
+        """
+        reader = self.reader
+        text = reader.message(record, field)
+        return self._one(reader, Input(text, "record", record, _checked(labels)))
+
+    def block(self, block: bytes) -> list[Event]:
+        """Count whole lines of a log file, and give their events in order."""
+        reader, tally = self.reader, Tally()
+        events = reader.events(block, tally)
+        self._add_block(reader, block, tally)
+        return [Event(**fields, labels=labels) for fields, labels in events]
+
+    def count(self, block: bytes) -> None:
+        """Like `block`, and faster for building no events."""
+        reader, tally = self.reader, Tally()
+        reader.count(block, tally)
+        self._add_block(reader, block, tally)
+
+    def reload(self) -> None:
+        """Read the rule files again, and keep the counters. On an error the old rules stay."""
+        with self._reloading:
+            reader = Reader(load_plan(self.options))
+            self.metrics.follow(reader.plan)
+            self.reader = reader
+
+    def _one(self, reader: Reader, given: Input) -> Event | None:
+        tally, before = Tally(), next(self._calls)
+        if before < SAMPLED_FIRST or before % SAMPLED_EVERY == 0:
+            reader.sample(given, tally)
+        fields = reader.event(given, tally) if reader.passes(given) else None
+        if tally.series:
+            self.metrics.add(tally)
+        return Event(**fields, labels=given.labels) if fields else None
+
+    def _add_block(self, reader: Reader, block: bytes, tally: Tally) -> None:
+        reader.sample_block(block, next(self._calls) * SAMPLED_FIRST, tally)
+        self.metrics.add(tally)
+
+
+def _checked(labels: Mapping[str, str] | None) -> dict[str, str]:
+    if not labels:
+        return {}
+    if len(labels) > MOST_LABEL_NAMES:
+        raise DenylogError(f"a record can have {MOST_LABEL_NAMES} labels at most")
+    for name in labels:
+        if not is_label_name(name):
+            raise DenylogError(f"{name!r} cannot name a label, or is the name of an event's field")
+    return as_text(labels)
