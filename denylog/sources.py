@@ -14,9 +14,9 @@ RuleFiles = dict[Path, bytes]
 def rule_files(own: Iterable[str | Path] = ()) -> RuleFiles:
     """The built-in files, then those at or under each of a user's paths."""
     # Pulsar's rules come first in the plan, as most lines are its.
-    paths = sorted(_under(RULES), key=lambda path: path.parent.name != "pulsar")
+    paths = sorted(yaml_files(RULES), key=lambda path: path.parent.name != "pulsar")
     for place in map(Path, own):
-        found = _under(place) if place.is_dir() else [place]
+        found = yaml_files(place) if place.is_dir() else [place]
         if not found:
             raise DenylogError(f"there is no .yaml or .yml rule file in {place}")
         paths += found
@@ -26,7 +26,7 @@ def rule_files(own: Iterable[str | Path] = ()) -> RuleFiles:
         raise DenylogError(f"cannot read {error.filename}: {error.strerror}") from None
 
 
-def _under(folder: Path) -> list[Path]:
+def yaml_files(folder: Path) -> list[Path]:
     """Hidden names are editors' copies, or the second view of a mounted ConfigMap."""
     return sorted(
         path

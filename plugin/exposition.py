@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from denylog.plan import PACK_INFO
+from denylog.plan.counters import Counter
 from denylog.plugin.counters import Counters
 
 
@@ -14,11 +15,15 @@ def prometheus_text(counters: Counters) -> Iterator[str]:
     for counter, rows in counters.by_counter():
         yield f"# HELP {counter.name} {counter.help}\n# TYPE {counter.name} counter\n"
         for values, count in rows:
-            yield f"{counter.name}{_labels(zip(counter.labels, values, strict=True))} {count}\n"
+            yield f"{series_name(counter, values)} {count}\n"
     name, text = PACK_INFO
     pack = counters.plan.pack
     yield f"# HELP {name} {text}\n# TYPE {name} gauge\n"
     yield f"{name}{_labels([('version', pack.version), ('digest', pack.digest)])} 1\n"
+
+
+def series_name(counter: Counter, values: tuple[str, ...]) -> str:
+    return counter.name + _labels(zip(counter.labels, values, strict=True))
 
 
 def as_json(counters: Counters) -> dict[str, Any]:

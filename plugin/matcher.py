@@ -9,6 +9,7 @@ from ahocorasick_rs import BytesAhoCorasick, MatchKind
 
 from denylog.model import EVENT_FIELDS
 from denylog.plan import LONGEST_RECORD, Plan
+from denylog.plan.envelope import OUTPUTS
 from denylog.plan.program import Block, variables
 from denylog.plugin.compiler import PythonPrinter
 
@@ -74,14 +75,14 @@ class Matcher:
     @cached_property
     def sample(self) -> Stages[str]:
         """Whether a record can be read: ok, no_field or no_layout."""
-        return self._function([(*self.plan.envelope, *self.plan.sample), "return result"])
+        return self.function([(*self.plan.envelope, *self.plan.sample), "return result"])
 
     @cached_property
     def trace(self) -> Stages[dict[str, Any]]:
         """Every variable after every stage, with or without an event."""
         plan = self.plan
         later = (*plan.fields, *plan.client, *plan.time, *plan.labels, *plan.sample)
-        return self._function([(*plan.envelope, *plan.dispatch, *later), "return locals()"])
+        return self.function([(*plan.envelope, *plan.dispatch, *later), "return locals()"])
 
     def compile(self, stages: Block, ending: list[str]) -> Stages[Any]:
         """A function that gives None without an event, and else runs `stages` and `ending`.
@@ -89,15 +90,16 @@ class Matcher:
         `ending` is lines of Python over the plan's variables.
         """
         first = (*self.plan.envelope, *self.plan.dispatch)
-        return self._function([first, "if not kind: return None", stages, *ending])
+        return self.function([first, "if not kind: return None", stages, *ending])
 
-    def _function(self, parts: list[Block | str]) -> Callable[..., Any]:
+    def function(self, parts: list[Block | str]) -> Callable[..., Any]:
+        """A function like `Stages`, from blocks of the plan and lines of Python."""
         printer = PythonPrinter()
         every = tuple(
             statement for part in parts if not isinstance(part, str) for statement in part
         )
         labels = (name for counter in self.plan.counters for name in counter.variables)
-        names = sorted({*variables(every), *EVENT_FIELDS, *labels} - {"text", "origin"})
+        names = sorted({*variables(every), *OUTPUTS, *EVENT_FIELDS, *labels} - {"text", "origin"})
         lines = [
             "def run(text, origin='file', record=None):",
             f"    document = None; {' = '.join(names)} = ''",

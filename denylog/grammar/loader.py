@@ -24,7 +24,9 @@ _WORD_LISTS = (
 
 def load_pack(files: RuleFiles) -> Pack:
     """`files` holds the built-in files first, as `denylog.sources.rule_files` gives them."""
-    documents = {path: _versioned(read_yaml(path, content)) for path, content in files.items()}
+    documents = {
+        path: read_yaml(path, content).of_format(FORMAT) for path, content in files.items()
+    }
     catalogue = documents.pop(RULES / "metrics.yaml").keys(("format", "version", "metrics"))
     layouts = _read_layouts(documents.pop(RULES / "layouts.yaml"))
     optional = ("rules", "maps", "topic_label", *_WORD_LISTS)
@@ -56,15 +58,6 @@ def load_pack(files: RuleFiles) -> Pack:
         layouts=layouts,
         metrics=tuple(map(_read_metric, catalogue["metrics"].items())),
     )
-
-
-def _versioned(root: Node) -> Node:
-    stated = next((value for key, value in root.pairs() if key.text() == "format"), None)
-    if stated is None:
-        raise root.error(f"a rule file states its format: add `format: {FORMAT}`")
-    if stated.text() != FORMAT:
-        raise stated.error(f"this denylog reads format {FORMAT}, not {stated.text()!r}")
-    return root
 
 
 def _read_systems(contents: Iterable[dict[str, Node]]) -> tuple[System, ...]:

@@ -80,6 +80,14 @@ class Node:
             seen.add(key.text())
         return pairs
 
+    def of_format(self, wanted: str) -> "Node":
+        stated = next((value for key, value in self.pairs() if key.text() == "format"), None)
+        if stated is None:
+            raise self.error(f"the file must state its format: add `format: {wanted}`")
+        if stated.text() != wanted:
+            raise stated.error(f"this denylog reads format {wanted}, not {stated.text()!r}")
+        return self
+
     def keys(self, needed: Collection[str], optional: Collection[str] = ()) -> dict[str, "Node"]:
         found = {key.word([*needed, *optional], "key"): value for key, value in self.pairs()}
         for key in needed:
@@ -96,7 +104,7 @@ def unknown(what: str, value: str, allowed: Collection[str]) -> str:
 
 def read_yaml(path: Path, content: bytes) -> Node:
     if len(content) > LARGEST_FILE:
-        raise DenylogError(f"{path} is larger than the 1 MiB that a rule file may be")
+        raise DenylogError(f"{path} is larger than the 1 MiB that a YAML file may be")
     try:
         _check_depth(path, content)
         root = yaml.compose(content, yaml.CSafeLoader)

@@ -10,6 +10,7 @@ from denylog.plan.program import (
     Branch,
     Choice,
     Is,
+    Open,
     Read,
     Statement,
     Test,
@@ -89,9 +90,22 @@ def read_and_choose(members: Sequence[tuple[Rule, Variant, Wording]]) -> Block:
     from_map: list[Statement] = [Choice((taking("pairs", pattern),)) for pattern in patterns]
     reading = Choice(
         (Branch((given("map"),), (let("pairs", ", ", Var("map")), *from_map)),),
-        tuple(Read(slot, key) for key, slot in slots.items()),
+        (*(Read(slot, key) for key, slot in slots.items()), *_second_message(slots)),
     )
     return reading, Choice(tuple(branches))
+
+
+def _second_message(slots: dict[str, str]) -> Block:
+    """In ECS JSON an attribute named `message` repeats the key of the message itself."""
+    key = '"message"'
+    if "message" not in slots:
+        return ()
+    again = (
+        let("pairs", "{" + key, Var("pairs")),
+        Open(Var("pairs")),
+        Read(slots["message"], "message"),
+    )
+    return (Choice((taking("line", (Gap(), key, Gap(), key, Gap("pairs")), *again),)),)
 
 
 def _branch(rule: Rule, variant: Variant, wording: Wording, slots: dict[str, str]) -> Branch:

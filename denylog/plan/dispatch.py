@@ -36,17 +36,19 @@ from denylog.plan.wordings import conditions, fields_of, outcome, readings, tell
 Member = tuple[Rule, Variant, Wording]
 
 _UNDECIDED = empty("rule")
+_PREPARE = (Apply("class_name", "last_name", Var("logger")), *split_map())
 _TAG = ("[", Run("]", optional=True, negated=True), "]", Run(" ", optional=True), Gap("words"))
 
 
 def dispatch(pack: Pack, literals: Sequence[str]) -> Block:
     known = [rule for rule in pack.rules if rule.kind != "ignore"]
-    return (
-        Apply("class_name", "last_name", Var("logger")),
-        *split_map(),
-        *_by_logger(known, literals),
-        when((_UNDECIDED, given("logger")), *_unrecognized(pack, literals)),
-    )
+    unknown = when((_UNDECIDED, given("logger")), *_unrecognized(pack, literals))
+    return (*_PREPARE, *_by_logger(known, literals), unknown)
+
+
+def alone(rule: Rule) -> Block:
+    """The stage as it would be with one rule in the pack."""
+    return (*_PREPARE, *_by_logger([rule], ()))
 
 
 def _class(logger: str) -> str:

@@ -30,7 +30,18 @@ from denylog.plan.program import (
     when,
 )
 
-OUTPUTS = ("layout", "stamp", "level", "thread", "logger", "message", "cause", "map", "map_follows")
+OUTPUTS = (
+    "line",
+    "layout",
+    "stamp",
+    "level",
+    "thread",
+    "logger",
+    "message",
+    "cause",
+    "map",
+    "map_follows",
+)
 BARE, CUT = "bare", "cut"
 """The `layout` of a message with nothing around it, and of a line that lacks its ending."""
 MOST_WRAPPERS = 4

@@ -50,7 +50,8 @@ rules:
     variants:
       - versions: 3.2+
         message: 'Principal = {role} is Denied operation = {operation:word} from host = {client:host} on resource = {resource_type:word}:{resource:last} for request = {request:word} with resourceRefCount = {_:number} based on rule {acl}'
-        refine: &pattern_type {resource: '<LITERAL|PREFIXED>:{resource}'}
+        # A check for any topic at all, as an idempotent producer's, logs Topic:UNKNOWN:NONE.
+        refine: &pattern_type {resource: '<LITERAL|PREFIXED|UNKNOWN>:{resource}'}
       # Before 2.4 the line ends after the name, and before 2.0 it has no pattern type.
       - versions: 2.0 - 3.9
         message: 'Principal = {role} is Denied Operation = {operation:word} from host = {client:host} on resource = {resource_type:word}:{resource:last} for request = {request:word} with resourceRefCount = {_:number}'

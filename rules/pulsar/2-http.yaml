@@ -111,7 +111,7 @@ rules:
           check:
             - '{_}operation [{operation:word}]{target}'
           target:
-            - ' on {resource_type:word} [{resource}]<| on policy [{policy:word}]>'
+            - ' on {resource_type:word} [{resource}]< on policy [{policy:word}]|>'
 
   - id: pulsar.admin.lookup
     kind: detail

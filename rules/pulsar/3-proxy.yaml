@@ -14,8 +14,7 @@ rules:
     maps: pulsar_login
     variants:
       - versions: 3.0 - 4
-        message: '[{client:address}] Unable to authenticate{why}'
-        refine: {why: '<:|: |: {why}>'}
+        message: '[{client:address}] Unable to authenticate:< {why}|>'
       - versions: 5.0+
         message: 'Unable to authenticate{_}'
         attributes: 'exception?={why}, remoteAddress={client:address}'
@@ -124,7 +123,7 @@ rules:
         message: '[{client:address}] Failed to get TopicsOfNamespace {resource}: {_}'
         set: {request: list_topics}
       - versions: 3.0 - 4
-        message: '[{client:address}] Failed to get schema {resource}: {_}'
+        message: '[{client:address}] Failed to get schema {resource}<: {_}|:>'
         set: {request: get_schema}
 
   - id: pulsar.proxy.stats

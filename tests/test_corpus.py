@@ -1,0 +1,44 @@
+from functools import cache
+
+import pytest
+
+from denylog.corpus import read_corpus
+from denylog.plan.load import load_plan
+from denylog.plugin.matcher import Matcher
+from denylog.probe import Probe
+from denylog.versions import parse_release
+from tests.support import LOGS
+
+CASES = read_corpus()
+
+
+@cache
+def fitting():
+    probe = Probe(Matcher(load_plan()))
+    return [(case, probe.fitting(case.line, "record" if case.event else "file")) for case in CASES]
+
+
+def test_every_variant_has_a_sample_from_a_release_that_it_claims():
+    sampled = {
+        (rule.id, variant.place)
+        for case, found in fitting()
+        for rule, variant in found
+        if parse_release(case.version) in variant.versions
+        and rule.id == (case.event or {"rule": rule.id})["rule"]
+    }
+    every = {(rule.id, variant.place) for rule, variant in load_plan().pack.variants()}
+    assert every - sampled == set()
+
+
+def test_no_line_matches_two_rules():
+    matched = {
+        case.place: {r.id for r, _ in found if r.kind != "ignore"} for case, found in fitting()
+    }
+    assert {place: ids for place, ids in matched.items() if len(ids) > 1} == {}
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.place.rpartition("/")[2])
+def test_a_case_is_from_a_real_log_or_says_why_not(case):
+    assert bool(case.source) != bool(case.constructed)
+    if case.source:
+        assert case.line.encode() in (LOGS / case.source).read_bytes()
