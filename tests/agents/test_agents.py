@@ -1,0 +1,201 @@
+"""What every real agent must do with a generated config. Each skips unless it is on PATH."""
+
+import json
+import subprocess
+import time
+from contextlib import contextmanager
+
+import pytest
+
+from tests import agents
+from tests.rendering import STAMP
+from tests.support import (
+    CAPTURES,
+    LOGS,
+    counted,
+    denylog,
+    free_port,
+    need,
+    running,
+    scrape,
+    series_in,
+    settle,
+    total,
+    without_samples,
+)
+
+REQUESTS = "denylog_denied_requests_total"
+SAMPLED = "denylog_sampled_records_total"
+START = f"{STAMP} [pulsar-io-4-1] WARN  org.apache.pulsar.broker.service.ServerCnx - "
+PRODUCE = "[/10.0.0.7:40100] Client is not authorized to Produce with role "
+
+
+def refusals(*roles):
+    return "".join(f"{START}{PRODUCE}{role}\n" for role in roles)
+
+
+class Rig:
+    """One agent, with folders and a port of its own."""
+
+    def __init__(self, agent, folder):
+        self.agent, self.folder, self.port = agent, folder, free_port()
+        self.config, self.logs = folder / "config", folder / "logs"
+        self.log, self.delivered = self.logs / "broker.log", folder / "delivered"
+        self.logs.mkdir()
+
+    def generate(self, *flags):
+        listen = f"127.0.0.1:{self.port}"
+        target = self.agent.TARGET
+        denylog(
+            "generate-config",
+            "--target",
+            target,
+            "--output",
+            self.config,
+            "--listen",
+            listen,
+            *flags,
+        )
+
+    def tailing(self, *flags):
+        self.generate("--path", self.logs / "*.log", "--state-dir", self.folder / "state", *flags)
+        return self.started(self.agent.command(self.config))
+
+    def attached(self, records, *flags):
+        source = self.folder / "records.jsonl"
+        source.write_text("".join(json.dumps(record) + "\n" for record in records))
+        self.generate(*self.agent.ATTACH, *flags)
+        return self.started(self.agent.pipeline(self.config, source, self.delivered))
+
+    @contextmanager
+    def started(self, command):
+        with running(command, self.folder / "agent.out", cwd=self.folder) as process:
+            yield process
+            assert process.poll() is None, "the agent stopped"
+
+    def series(self):
+        return series_in(scrape(self.port))
+
+    def reaches(self, wanted):
+        assert settle(lambda: without_samples(self.series()), wanted.__eq__, 120) == wanted
+
+    def counts(self, number, name=REQUESTS, **labels):
+        assert (
+            settle(lambda: total(self.series(), name, **labels), lambda n: n >= number, 180)
+            == number
+        )
+
+    def append(self, text):
+        with self.log.open("a") as log:
+            log.write(text)
+
+
+@pytest.fixture(params=agents.NAMES)
+def rig(request, tmp_path):
+    agent = agents.agent(request.param)
+    need(agent.PROGRAM, real_agent=True)
+    return Rig(agent, tmp_path)
+
+
+def test_it_exports_exactly_the_series_of_denylog_count(rig):
+    rig.log.write_bytes(b"".join(log.read_bytes() for log in CAPTURES))
+    with rig.tailing("--from-start"):
+        rig.reaches(counted(rig.log))
+        assert settle(lambda: total(rig.series(), SAMPLED, result="ok"), bool)
+        text = scrape(rig.port)
+    subprocess.run([need("promtool"), "check", "metrics"], input=text.encode(), check=True)
+
+
+def test_it_starts_with_zeros_and_at_the_end_of_the_file(rig):
+    rig.append(refusals("earlier"))
+    with rig.tailing():
+        rig.reaches(counted("-"))
+        time.sleep(3)
+        rig.append(refusals("later"))
+        rig.reaches(counted("-", stdin=refusals("later")))
+
+
+def test_hostile_lines_change_no_other_count(rig):
+    start = f"{START}{PRODUCE}".encode()
+    lines = [
+        start + b"first",
+        start + b"a\xff\xfeb",
+        start + b"nul\x00\x01",
+        b"\x00" * 100,
+        b"\xff" * 9,
+    ]
+    lines += [
+        start + "é".encode() * 300,
+        start + b'q"\\',
+        start + b"two\n" + PRODUCE.encode() + b"x",
+    ]
+    lines += [
+        start + start + b"quoted",
+        b"x" * 1_000_000,
+        b"y" * 40_000_000,
+        start + b"z" * 1_000_000,
+    ]
+    rig.log.write_bytes(b"\n".join([*lines, start + b"last\n"]))
+    with rig.tailing("--from-start"):
+        rig.reaches(counted(rig.log))
+
+
+def test_past_the_series_cap_totals_stay_exact(rig):
+    rig.append(refusals(*(f"role-{n}" for n in range(100_000))))
+    with rig.tailing("--from-start", "--max-series", "50"):
+        rig.counts(100_000)
+        assert sum(name == REQUESTS for name, _ in rig.series()) <= 50 + 1000 + 1
+        assert total(rig.series(), REQUESTS, role="__other__") >= 100_000 - 1050
+
+
+def test_rotation_and_a_restart_count_nothing_twice(rig):
+    rig.append(refusals(*["before"] * 20))
+    with rig.tailing("--from-start"):
+        rig.counts(20)
+        rig.log.rename(rig.logs / "broker.log.1")
+        rig.append(refusals(*["rotated"] * 10))
+        rig.counts(30)
+        time.sleep(2)
+    rig.append(refusals(*["while stopped"] * 5))
+    with rig.tailing("--from-start"):
+        rig.counts(5, role="while stopped")
+        time.sleep(2)
+        rig.counts(5)
+
+
+def test_a_wrong_layout_shows(rig):
+    rig.append("".join(f"WARN|{n}|ServerCnx|Created new producer\n" for n in range(60)))
+    with rig.tailing("--from-start"):
+        assert settle(lambda: total(rig.series(), SAMPLED, result="no_layout"), bool)
+        assert total(rig.series(), SAMPLED, result="ok") == 0
+
+
+def test_a_wrong_field_shows(rig):
+    with rig.attached([{"text": refusals(n)} for n in range(60)]):
+        assert settle(lambda: total(rig.series(), SAMPLED, result="no_field"), bool)
+        assert total(rig.series(), SAMPLED, result="ok") == 0
+
+
+def test_attached_it_leaves_the_users_records_as_they_were(rig):
+    text, ecs = LOGS / "pulsar-4.0.7/broker.log", LOGS / "pulsar-5.0.2/broker.ecs.json"
+    records = [{"message": line} for line in text.read_text().split("\n") if line]
+    records += [{"other": "field"}, {"message": 7}, {"message": {"a": ["not authorized"]}}]
+    records += [json.loads(line) for line in ecs.read_text().split("\n") if line]
+    records = [{**record, "number": number} for number, record in enumerate(records)]
+    with rig.attached(records):
+        rig.reaches(counted(text, ecs))
+        got = settle(
+            lambda: rig.agent.delivered(rig.delivered), lambda got: len(got) >= len(records)
+        )
+    assert got == records
+
+
+def test_select_and_label(rig):
+    pods = [("broker-0", "east"), ("broker-1", "we\nst"), ("shop-0", "east"), ("broker-2", "east")]
+    records = [
+        {"message": refusals("ann"), "pod": {"name": name}, "site": site} for name, site in pods
+    ] + [{"message": refusals("ann")}, {"message": refusals("ann"), "pod": {"name": "broker-9"}}]
+    with rig.attached(records, "--select", "pod.name=broker-?", "--label", "cluster=site"):
+        rig.counts(4)
+        rig.counts(2, cluster="east")
+        rig.counts(1, cluster="we\ufffdst")

@@ -1,0 +1,307 @@
+"""One suite for every engine in tests/engines/."""
+
+import json
+import random
+import re
+from functools import cache
+
+import pytest
+
+from denylog.corpus import read_corpus
+from denylog.model import COUNTED_KINDS, ENVELOPE_FIELDS
+from denylog.options import Options
+from denylog.patterns import Gap, Run, Typed
+from denylog.plan.load import load_plan
+from tests import engines
+from tests.rendering import LAYOUTS, STAMP, WRAPPERS, Entry
+from tests.support import CAPTURES, ROOT
+
+CASES = read_corpus()
+CNX = "org.apache.pulsar.broker.service.ServerCnx"
+PREFIX = f"{STAMP} [pulsar-io-4-1] WARN  {CNX} - "
+PRODUCE = "[/10.0.0.7:40100] Client is not authorized to Produce with role "
+AWKWARD = [
+    *(
+        "a",
+        "svc-7",
+        "a b",
+        "CN=x y,OU=z",
+        "a, b=c",
+        "k=v",
+        'q"uote',
+        "back\\slash",
+        "'",
+        "%s",
+        "%1",
+    ),
+    *(
+        "$HOME",
+        "${x}",
+        "#{y}",
+        "{{z}}x",
+        "a{b}c",
+        "[x]",
+        "(y)",
+        "<b>",
+        "&",
+        "|",
+        "*",
+        ".",
+        "^",
+        "\t",
+    ),
+    *("zoë", "東京", "🙂", "\u2028", "\\u0041", "\\n", "null?", "https://id.example.org/7"),
+]
+
+
+@pytest.fixture(params=engines.NAMES)
+def run(request, tmp_path):
+    engine = engines.engine(request.param)
+
+    def run(inputs, plan=None):
+        items = [item.encode() if isinstance(item, str) else item for item in inputs]
+        folder = tmp_path / str(len(list(tmp_path.iterdir())))
+        folder.mkdir()
+        results = engine.run(plan or default_plan(), items, folder)
+        assert len(results) == len(items)
+        return results
+
+    run.counts = getattr(engine, "COUNTS", True)
+    run.events = lambda *args: [result.event for result in run(*args)]
+    return run
+
+
+@cache
+def default_plan():
+    return load_plan()
+
+
+def differences(inputs, got, wanted):
+    return [row for row in zip(inputs, got, wanted, strict=True) if row[1] != row[2]][:3]
+
+
+def timeless(event):
+    return event and {name: value for name, value in event.items() if name != "time"}
+
+
+def agrees_with_python(run, inputs, tmp_path):
+    wanted = engines.engine("python").run(default_plan(), inputs, tmp_path)
+    if not run.counts:
+        wanted = [result._replace(series=None) for result in wanted]
+    assert any(result.event for result in wanted)
+    assert differences(inputs, run(inputs), wanted) == []
+
+
+def test_each_sample_gives_its_event(run):
+    lines = [case.line for case in CASES]
+    assert differences(lines, run.events(lines), [case.event for case in CASES]) == []
+
+
+def test_each_sample_gives_its_event_in_every_wrapper(run):
+    cases = [case for case in CASES if "\n" not in case.line]
+    pairs = [(wrap(c.line), c.event) for wrap in WRAPPERS.values() for c in cases]
+    lines, wanted = zip(*pairs, strict=True)
+    assert differences(lines, run.events(lines), wanted) == []
+
+
+def test_the_captures_give_the_same_on_every_engine(run, tmp_path):
+    lines = [line for log in CAPTURES for line in log.read_bytes().split(b"\n")]
+    agrees_with_python(run, [line for line in lines if line and line[:4] != b"\tat "], tmp_path)
+
+
+def test_records_that_an_agent_has_parsed(run):
+    cases = [case for case in CASES if case.line.startswith("{")]
+    records = [json.loads(case.line) for case in cases]
+    nested = [
+        {**{k: v for k, v in r.items() if k != "log.logger"}, "log": {"logger": r["log.logger"]}}
+        if "log.logger" in r
+        else r
+        for r in records
+    ]
+    wanted = [case.event for case in cases] * 2
+    assert differences(records + nested, run.events(records + nested), wanted) == []
+
+
+def test_records_with_a_line_or_a_bare_message(run):
+    def bare(line):
+        return re.sub(r"^\S+ \[\S+\] \w+ +\S+ - ", "", line)
+
+    plain = [c for c in CASES if c.source and c.event and c.event["component"] == "broker"]
+    plain = [c for c in plain if c.event["kind"] in COUNTED_KINDS and bare(c.line) != c.line]
+    records = [{"message": case.line} for case in CASES]
+    records += [{"message": bare(case.line), "host": "node-1"} for case in plain]
+    wanted = [case.event for case in CASES] + [timeless(case.event) for case in plain]
+    assert differences(records, run.events(records), wanted) == []
+
+
+def test_a_bare_message_counts_in_a_file_only_if_that_is_the_layout(run):
+    lines = [PRODUCE + "ann", f"2027-01-02T10:00:00Z stdout F {PRODUCE}ann"]
+    assert run.events(lines) == [None, None]
+    found = run.events([*lines, f"{PREFIX}{PRODUCE}ann"], load_plan(Options(layouts=["%m"])))
+    assert [event["role"] for event in found] == ["ann"] * 3
+
+
+def test_odd_records_give_nothing_and_harm_no_other(run):
+    odd = [
+        {},
+        {"message": None},
+        {"message": 401},
+        {"message": ["not authorized"]},
+        {"message": ""},
+    ]
+    odd += [{"message": {"a": "denied"}}, {"message": "HTTP request", "status": {"a": 401}}]
+    found = run.events([*odd, {"message": PRODUCE + "ann"}])
+    assert found[:-1] == [None] * len(odd)
+    assert found[-1]["role"] == "ann"
+
+
+def test_a_joined_stack_trace_gives_the_reason_and_stays_out_of_names(run):
+    trace = (
+        "\r\njavax.naming.AuthenticationException: JWT expired at noon\r\n\tat a.b.C.signature()\n"
+    )
+    login = f"{STAMP} [pulsar-proxy-io-2-4] WARN  org.apache.pulsar.proxy.server.ProxyConnection - "
+    login += "[/10.0.0.7:1] Unable to authenticate: "
+    texts = [login + trace, f"{PREFIX}{PRODUCE}ann{trace}", f"{PREFIX}{PRODUCE}two\nlines"]
+    first, second, third = run.events([{"message": text} for text in texts])
+    assert (first["reason"], second["role"], third["role"]) == ("expired", "ann", "two\nlines")
+
+
+def test_bad_bytes_and_long_names(run):
+    start = f"{PREFIX}{PRODUCE}".encode()
+    names = {
+        b"a\xff\xfe\xc3b\xe2\x82": ("a\ufffdb\ufffd",) * 2,
+        b"\xed\xa0\x80x\xc0\xaf": ("\ufffdx\ufffd",) * 2,
+        b"a\x00b\x7f\xc2\x85": ("a\x00b\x7f\x85", "a\ufffdb\ufffd\ufffd"),
+        b"x" * 8000: ("x" * 8000, "x" * 200),
+        ("a" + "東" * 100).encode(): ("a" + "東" * 100, "a" + "東" * 66),
+        ("ab" + "🙂" * 60).encode(): ("ab" + "🙂" * 60, "ab" + "🙂" * 49),
+    }
+    results = run([start + name for name in names] + [start + b"y" * 1_000_000])
+    assert [result.event["role"] for result in results[:-1]] == [role for role, _ in names.values()]
+    assert results[-1].event["role"].startswith("y" * 8000)
+    if run.counts:
+        labels = [label for _, label in names.values()] + ["y" * 200]
+        assert [result.series[2] for result in results] == labels
+
+
+def test_json_escapes_and_cut_records(run):
+    start = '{"log.logger":"ServerCnx","message":"' + PRODUCE
+    roles = {
+        r'a\u00e9\/\ud83d\ude42\t\\"}': "aé/🙂\t\\",
+        r'a\ud83dz\ude42"}': "a\ufffdz\ufffd",
+        r'a\ufffd\ufffdb","message":"other"}': "a\ufffdb",
+        "cut": "cut",
+        "cut\\": "cut",
+        r"cut\u00": "cut",
+    }
+    assert [event["role"] for event in run.events([start + r for r in roles])] == [*roles.values()]
+
+
+def test_labels_fold_partitions(run):
+    line = PREFIX + "Role ann is not authorized to perform operation LOOKUP on {} {}"
+    names = [("topic", "persistent://a/b/c-partition-12"), ("namespace", "a/b-partition-1")]
+    results = run([line.format(*name) for name in names])
+    assert [result.event["resource"] for result in results] == [name for _, name in names]
+    if run.counts:
+        assert [result.series[-1] for result in results] == [
+            "persistent://a/b/c",
+            "a/b-partition-1",
+        ]
+
+
+def test_stamps_become_iso_8601(run):
+    stamps = {
+        "2027-01-02T10:00:00,123+0530": "2027-01-02T10:00:00.123+05:30",
+        "2027-01-02T10:00:00.123456-08:00": "2027-01-02T10:00:00.123456-08:00",
+        "2027-01-02T10:00:00,123-07": "2027-01-02T10:00:00.123-07:00",
+        "2027/01/02 10:00:00 UTC": "2027-01-02T10:00:00Z",
+        "02 Mar 2027 10:00:00,123": "2027-03-02T10:00:00.123",
+        "10:00:00.123": None,
+        "1798884000123": None,
+    }
+    found = run.events([f"{stamp} [t] WARN {CNX} - {PRODUCE}ann" for stamp in stamps])
+    assert [event.get("time") for event in found] == [*stamps.values()]
+
+
+def test_a_users_layout_and_rule(run):
+    options = Options(
+        rules=[ROOT / "tests/data/own-rules"],
+        layouts=["%d{dd.MM.yyyy HH:mm:ss}|%-5p|#{$}\"'\\|%c{1.}|%X{trace}|%m%n"],
+        add_labels=["client"],
+    )
+    start = "02.03.2027 10:00:00|WARN |#{$}\"'\\|"
+    lines = [
+        f"{start}o.a.p.b.s.ServerCnx||{PRODUCE}ann",
+        f'{start}PolicyProvider|7f|Policy "$1" #{{x}} \\ 100% says no: bob may not Publish to é',
+    ]
+    first, second = run(lines, load_plan(options))
+    assert (first.event["role"], first.event["time"]) == ("ann", "2027-03-02T10:00:00")
+    assert (second.event["rule"], second.event["operation"]) == ("example.policy", "publish")
+    if run.counts:
+        assert first.series[1:] == ("pulsar", "ann", "produce", "no_permission", "10.0.0.7")
+        assert second.series[1:] == ("pulsar", "bob", "publish", "topic", "é", "")
+
+
+def test_cut_and_mangled_lines_give_the_same_on_every_engine(run, tmp_path):
+    rng = random.Random(7)
+    lines = []
+    for case in CASES * 6:
+        line = rng.choice([str, *WRAPPERS.values()])(case.line[:2000]).encode()
+        at = rng.randrange(len(line))
+        junk = rng.choice([*AWKWARD, " {", "}", " (", ": ", "  ", "\x1b[0m"]).encode()
+        lines.append(
+            rng.choice([line[:at], line[:at] + junk + line[at:], line[:at] + line[at + 3 :]])
+        )
+    agrees_with_python(run, [line for line in lines if line.strip()], tmp_path)
+
+
+def awkward(rng):
+    return "x" + "".join(rng.choices(AWKWARD, k=rng.randrange(1, 4))) + "x"
+
+
+def written(pattern, rng, values):
+    """A text for a pattern, with an awkward value in each free field."""
+    out = []
+    for piece in pattern:
+        if isinstance(piece, Gap):
+            out.append(awkward(rng) if piece.name in ("role", "resource") else "some")
+            values[piece.name] = out[-1]
+        elif isinstance(piece, Typed):
+            out.append({"client": "10.0.0.7"}.get(piece.name) or written(piece.parts, rng, {}))
+        elif isinstance(piece, Run):
+            out.append(next(char for char in "w7 " + piece.chars if piece.holds(char)))
+        else:
+            out.append(piece)
+    return "".join(out)
+
+
+def rendered_variants(rng):
+    """(entry, rule, values) for each wording whose conditions are on no field of its own."""
+    for rule, variant in default_plan().pack.variants():
+        tested = {name for name, _ in variant.when}
+        if rule.kind not in COUNTED_KINDS or tested - {*ENVELOPE_FIELDS}:
+            continue
+        for wording in variant.message.wordings:
+            values, attributes = {}, {}
+            message = written(wording.pattern, rng, values)
+            for a in variant.attributes or ():
+                free = awkward(rng) if a.field in ("role", "resource") else "some"
+                attributes[a.key] = values[a.field] = a.choices[0] if a.choices else free
+            wanted = {name: values[name] for name in ("role", "resource") if name in values}
+            if rule.kind == "http":
+                wanted.pop("resource", None)
+            yield Entry(rule.loggers[0], message, attributes), rule, wanted
+
+
+def test_awkward_values_come_back_from_each_variant_in_each_layout(run):
+    rng = random.Random(2027)
+    lines, wanted = [], []
+    for write in LAYOUTS.values():
+        for entry, rule, values in rendered_variants(rng):
+            lines.append(write(entry))
+            wanted.append({"rule": rule.id, **values})
+    got = [
+        event and {name: event.get(name) for name in values}
+        for event, values in zip(run.events(lines), wanted, strict=True)
+    ]
+    assert differences(lines, got, wanted) == []
