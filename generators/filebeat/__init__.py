@@ -1,0 +1,79 @@
+"""Filebeat. It has no branches and no counters: a script marks refusals, or feeds the sidecar."""
+
+import shlex
+
+from denylog.errors import DenylogError
+from denylog.generators import forwarding
+from denylog.generators.filebeat import records, scripts
+from denylog.generators.filebeat.conditions import GO, all_of, negated, quoted
+from denylog.generators.settings import Output, Settings
+from denylog.generators.templates import render, stamp
+from denylog.plan import Plan
+
+CONTAINER_LOGS = "/var/log/containers/*.log"
+
+
+def generate(plan: Plan, settings: Settings) -> Output:
+    if settings.via_plugin and settings.inputs:
+        raise DenylogError(
+            "Filebeat has one output, so --via plugin is a Filebeat of its own; "
+            "give --path instead of --input"
+        )
+    piece = settings.attached and not settings.via_plugin
+    if not piece and scripts.message_field(settings) != "message":
+        raise DenylogError("--field goes with --input: a whole config has its lines in `message`")
+    text = _processors(plan, settings) if piece else _whole(plan, settings)
+    advice = _attaching(settings) if piece else _starting(settings)
+    if not settings.via_plugin:
+        advice += "\nFilebeat serves no counters; for those, generate with --via plugin."
+    return Output({"filebeat.yml": text}, advice)
+
+
+def _processors(plan: Plan, settings: Settings) -> str:
+    wanted = records.candidates(plan.prefilter, scripts.message_field(settings))
+    return render(
+        scripts.HERE / "processors.yml",
+        stamp=stamp(plan),
+        kubernetes=settings.kubernetes,
+        when=all_of([records.selected(settings), wanted]),
+        script=scripts.parsing_script(plan, settings).rstrip(),
+    )
+
+
+def _whole(plan: Plan, settings: Settings) -> str:
+    script = scripts.forwarding_script if settings.via_plugin else scripts.parsing_script
+    selected = records.selected(settings)
+    return render(
+        scripts.HERE / "filebeat.yml",
+        stamp=stamp(plan),
+        quoted=quoted,
+        via_plugin=settings.via_plugin,
+        kubernetes=settings.kubernetes,
+        state_dir=settings.state_dir and str(settings.state_dir),
+        paths=(CONTAINER_LOGS,) if settings.kubernetes else settings.paths,
+        from_start=settings.from_start,
+        literals=[GO.literal(literal) for literal in plan.prefilter.literals],
+        unwanted=selected and negated(selected),
+        script=script(plan, settings).rstrip(),
+        sent=[forwarding.ORIGIN_KEY, forwarding.TEXT_KEY, *scripts.forwarded_labels(settings)],
+    )
+
+
+def _attaching(settings: Settings) -> str:
+    if settings.kubernetes:
+        return (
+            "Add its processor to the `processors` list of your Filebeat DaemonSet's config, "
+            "after add_kubernetes_metadata if that is in the list."
+        )
+    inputs = ", ".join(map(repr, settings.inputs))
+    return f"Add its processor to the `processors` list of your Filebeat input {inputs}."
+
+
+def _starting(settings: Settings) -> str:
+    """The packages' `filebeat` sets --path.data to the service's own folder, which is locked."""
+    data = shlex.quote(str(settings.state_dir)) if settings.state_dir else "{folder}/data"
+    command = f"filebeat run -e --path.config {{folder}} --path.data {data}"
+    if settings.via_plugin:
+        command += f" | {forwarding.serve_command(settings)} --stdin"
+    where = "In a pod on each node, with NODE_NAME set, run" if settings.kubernetes else "Run"
+    return f"{where}:\n  {command}"

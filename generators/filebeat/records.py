@@ -1,0 +1,60 @@
+"""Which of Filebeat's records to look at, and where their labels are."""
+
+from denylog.generators.filebeat.conditions import (
+    Condition,
+    all_of,
+    any_of,
+    compare,
+    fits,
+    negated,
+)
+from denylog.generators.kubernetes import CLUSTER_LABEL, NAMESPACE_LABEL, POD_FIELD, POD_KINDS
+from denylog.generators.settings import Settings
+from denylog.plan.prefilter import Prefilter
+
+
+def selected(settings: Settings) -> Condition:
+    """Empty if every record is wanted."""
+    globs: dict[str, list[Condition]] = {}
+    for field, glob in settings.select:
+        globs.setdefault(field, []).append(fits(field, glob))
+    if globs or not settings.kubernetes:
+        return all_of(map(any_of, globs.values()))
+    return any_of(
+        all_of(
+            any_of(fits(field, glob) for field in _pod_label(name) for glob in its_globs)
+            for name, its_globs in kind.labels
+        )
+        for kind in POD_KINDS
+    )
+
+
+def candidates(prefilter: Prefilter, field: str) -> Condition:
+    """The script itself looks further into a record whose message is a headline, or is absent."""
+    return any_of(
+        [
+            *(compare("contains", field, literal) for literal in prefilter.literals),
+            *(compare("equals", field, text) for text in prefilter.headlines if text),
+            negated(compare("regexp", field, ".")),
+        ]
+    )
+
+
+def labels(settings: Settings) -> dict[str, tuple[str, ...]]:
+    """For each name, the fields to try."""
+    own = {name: (field,) for name, field in settings.labels}
+    if not settings.kubernetes:
+        return own
+    # A Strimzi pod may also have a plain `cluster` label, which means something else.
+    clusters = sorted((kind.cluster for kind in POD_KINDS), key=lambda name: "/" not in name)
+    return {
+        CLUSTER_LABEL: tuple(field for name in clusters for field in _pod_label(name)),
+        NAMESPACE_LABEL: ("kubernetes.namespace",),
+        POD_FIELD: ("kubernetes.pod.name",),
+        **own,
+    }
+
+
+def _pod_label(name: str) -> list[str]:
+    """With `labels.dedot`, Filebeat writes each dot of a label's name as an underscore."""
+    return [f"kubernetes.labels.{form}" for form in dict.fromkeys([name.replace(".", "_"), name])]
