@@ -6,15 +6,17 @@ import ssl
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from tempfile import SpooledTemporaryFile
 from typing import IO, cast
 
-from aiohttp import BasicAuth, StreamReader, web
+from aiohttp import BasicAuth, web
 
 from denylog.address import Address
 from denylog.errors import DenylogError
 from denylog.generators.forwarding import INGEST_PATH
 from denylog.plugin.batches import STATUS, Gunzip, Rejected, check_size, read_batch
+from denylog.plugin.connection import Connection
 from denylog.plugin.ingest import Ingest
 from denylog.terminal import say
 
@@ -22,26 +24,6 @@ IN_MEMORY = 1 << 20
 """The rest of a batch waits in a temporary file."""
 MOST_BATCHES = 64
 """How many can be under way at once."""
-
-
-class _Connection(web.RequestHandler):
-    """aiohttp drops a connection once the sender stops writing, before it can be told why."""
-
-    hung_up = False
-    body: StreamReader | None = None
-
-    def eof_received(self) -> bool:  # type: ignore[override]
-        self.hung_up = True
-        # The request that came with the last bytes may not have reached its handler yet.
-        asyncio.get_running_loop().call_later(0.1, self._hang_up)
-        return self.ssl_context is None
-
-    def _hang_up(self) -> None:
-        if self.body is None:
-            self.force_close()
-        else:
-            self.body.set_exception(ConnectionResetError())
-            self.close()
 
 
 class Server:
@@ -62,16 +44,8 @@ class Server:
         await runner.setup()
         loop = asyncio.get_running_loop()
 
-        def connection() -> _Connection:
-            assert runner.server
-            return _Connection(
-                runner.server,
-                loop=loop,
-                keepalive_timeout=self._timeout,
-                auto_decompress=False,
-                access_log=None,  # type: ignore[arg-type]
-            )
-
+        assert runner.server
+        connection = partial(Connection, runner.server, self._timeout)
         try:
             listener = await loop.create_server(
                 connection, *address, ssl=tls, ssl_handshake_timeout=self._timeout if tls else None
@@ -104,7 +78,7 @@ class Server:
         return response
 
     async def _post(self, request: web.Request) -> web.Response:
-        connection = cast(_Connection, request.protocol)
+        connection = cast(Connection, request.protocol)
         connection.body = request.content
         self._under_way += 1
         try:
@@ -112,9 +86,7 @@ class Server:
             with SpooledTemporaryFile(IN_MEMORY) as body:
                 await self._receive(request, body)
                 blocks = read_batch(body, request.content_type)
-                tally = await self._ingest.batch(
-                    blocks, lambda: connection.hung_up or request.transport is None
-                )
+                tally = await self._ingest.batch(blocks, connection.abandoned)
             return web.json_response({"records": tally.records, "malformed": tally.malformed})
         except Rejected as rejected:
             return self._refusal(rejected)

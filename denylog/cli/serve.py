@@ -44,7 +44,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     listen = Address.parse(args.listen)
-    token, tls = _token(args, listen), _tls(args)
+    token, tls = token_for(listen, args), _tls(args)
     if not 0 < args.timeout <= 86_400:
         raise DenylogError("--timeout takes a number of seconds above 0, and a day at most")
     if args.exit_on_eof and not args.stdin:
@@ -71,7 +71,7 @@ def run(args: Namespace) -> int:
     return 0
 
 
-def _token(args: Namespace, listen: Address) -> str | None:
+def token_for(listen: Address, args: Namespace) -> str | None:
     if args.no_token:
         if args.token_file:
             raise DenylogError("give --token-file or --no-token, not both")

@@ -1,0 +1,50 @@
+"""The broad prefilter of --via plugin."""
+
+import pytest
+
+from denylog import Options
+from denylog.address import Address
+from denylog.generators.forwarding import broad_words, ingest_url, needs_token, starvation_warnings
+from denylog.generators.settings import Settings
+from denylog.plan.load import load_plan
+from tests.plugin.own_rules import write_rule
+
+
+@pytest.mark.parametrize("systems", [(), ("pulsar",), ("kafka",)])
+def test_the_stems_cover_every_built_in_literal(systems):
+    plan = load_plan(Options(systems=systems))
+    stems = {word for system in plan.pack.systems for word in system.broad_words}
+    assert set(broad_words(plan)) == stems
+    assert [text for text in plan.prefilter.literals if not any(s in text for s in stems)] == []
+    assert list(starvation_warnings(plan)) == []
+
+
+@pytest.mark.parametrize(
+    ("words", "extra", "starved"),
+    [
+        ("Turned away", "", True),
+        ("Turned away", "broad_words: [away]", False),
+        ("Lacks the permission", "", False),
+    ],
+)
+def test_a_users_rule_is_sent_by_a_new_config_and_may_starve_in_an_old(
+    tmp_path, words, extra, starved
+):
+    line = write_rule(tmp_path, words, extra)
+    plan = load_plan(Options(rules=[tmp_path]))
+    assert any(word in line for word in broad_words(plan))
+    assert ["acme.gate" in text for text in starvation_warnings(plan)] == [True] * starved
+
+
+@pytest.mark.parametrize(
+    ("listen", "url", "token"),
+    [
+        ("9", "http://127.0.0.1:9/ingest", False),
+        ("0.0.0.0:9", "http://127.0.0.1:9/ingest", True),
+        ("[::]:9", "http://[::1]:9/ingest", True),
+        ("192.0.2.1:9", "http://192.0.2.1:9/ingest", True),
+    ],
+)
+def test_where_an_agent_posts(listen, url, token):
+    settings = Settings(listen=Address.parse(listen))
+    assert (ingest_url(settings), needs_token(settings)) == (url, token)
