@@ -1,0 +1,125 @@
+"""From what the user gave to a report."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from denylog.options import Options
+from denylog.report import probing, proxies
+from denylog.report.causes import sharpened
+from denylog.report.findings import Findings
+from denylog.report.fixes import advise
+from denylog.report.joining import Joiner
+from denylog.report.model import Finding, Refusal
+from denylog.report.names import COORDINATOR, namespace_of, without_tokens
+from denylog.report.reading import Reader
+from denylog.report.state import State, acls, permissions, settings
+from denylog.report.store import Store
+from denylog.report.times import Window
+
+
+@dataclass(frozen=True, kw_only=True)
+class Query:
+    logs: Sequence[str]
+    options: Options = field(default_factory=Options)
+    window: Window = field(default_factory=Window)
+    roles: Collection[str] = ()
+    probing: int = probing.RESOURCES
+    permissions: Sequence[str] = ()
+    broker_conf: str | None = None
+    acls: Sequence[str] = ()
+    admin_url: str | None = None
+    token_file: str | None = None
+
+
+class Report:
+    def __init__(self, query: Query) -> None:
+        self.warnings: list[str] = []
+        self._store = store = Store(query.window)
+        self._state = state = State()
+        # A mistake in a small file should show before a long log is read.
+        if query.broker_conf:
+            state.settings = settings.from_file(query.broker_conf)
+        if query.acls:
+            state.acls = acls.from_files(query.acls)
+        sections = [part for name in query.permissions for part in permissions.read(name)]
+        admin = None
+        if query.admin_url:
+            from denylog.report.state.admin import Admin
+
+            admin = Admin(query.admin_url, query.token_file)
+
+        self._read(query)
+        for section in sections:
+            permissions.add(section, state.grants, self._guess)
+        if admin:
+            self.warnings += admin.read(list(self._namespaces()), state)
+        if state.acls:
+            found = store.db.execute("SELECT DISTINCT role FROM refusals WHERE system = 'kafka'")
+            types = {role.partition(":")[0] for (role,) in found}
+            self.warnings += map(without_tokens, state.acls.warnings(types))
+        self._sharpen()
+        if query.probing:
+            probing.mark(store, query.probing)
+        self.findings = Findings(store, query.roles)
+
+    def worst(self, limit: int | None) -> Iterator[Finding]:
+        """The findings with their advice, made one at a time."""
+        for finding in self.findings.worst(limit):
+            finding.advice = advise(finding, self._state, self.findings.siblings)
+            yield finding
+
+    def _read(self, query: Query) -> None:
+        store, joiner = self._store, Joiner(self._store)
+        if query.logs:
+            joiner.read(Reader(query.options).lines(query.logs))
+        store.flush()
+        store.db.execute("CREATE INDEX by_role ON refusals(role, resource)")
+        proxies.resolve(store)
+        if joiner.unrecognized:
+            self.warnings.append(
+                f"Lines that read like a refusal and match no rule: {joiner.unrecognized:,}. "
+                "denylog events shows where they are."
+            )
+        if joiner.echoes and not joiner.requests:
+            self.warnings.append(
+                "A proxy or a client repeats refusals that only the broker's log explains. Add it."
+            )
+        if store.undated:
+            self.warnings.append(
+                f"Refusals with no date, kept despite --since and --until: {store.undated:,}."
+            )
+
+    def _namespaces(self, roles: Collection[str] = ()) -> list[str]:
+        """Where Pulsar refused: first where it refused these roles, then by how often."""
+        rows = self._store.db.execute("""
+            SELECT resource, role, count FROM refusals
+            WHERE system = 'pulsar' AND resource_type IN ('topic', 'namespace')
+        """)
+        every: Counter[str] = Counter()
+        theirs: Counter[str] = Counter()
+        for resource, role, count in rows:
+            every[namespace_of(resource)] += count
+            theirs[namespace_of(resource)] += count * (role in roles and resource != COORDINATOR)
+        return sorted(every, key=lambda name: (-theirs[name], -every[name]))
+
+    def _guess(self, file: str, roles: Collection[str]) -> str:
+        """pulsar-admin does not print which namespace it was asked about."""
+        first, *others = self._namespaces(roles) or [""]
+        if others:
+            self.warnings.append(
+                f"{file} does not name its namespace, and was taken to be about {first}. "
+                "Give it as --permissions TENANT/NAMESPACE=FILE."
+            )
+        return first
+
+    def _sharpen(self) -> None:
+        state, db = self._state, self._store.db
+
+        @lru_cache(maxsize=4096)
+        def cause(*row: str) -> str:
+            return sharpened(Refusal(*row), state)
+
+        db.create_function("sharpened", -1, cause)
+        db.execute(f"UPDATE refusals SET cause = sharpened({', '.join(Refusal._fields)})")

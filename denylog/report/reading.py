@@ -1,0 +1,105 @@
+"""Turn logs, and exported events, into `Line`s."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import chain
+
+from denylog.logs import read_logs
+from denylog.options import Options
+from denylog.plan import LONGEST_RECORD
+from denylog.plan.load import EVENT_KINDS, load_plan
+from denylog.plan.program import Not, equal, when
+from denylog.plugin.matcher import Matcher, Stages
+from denylog.report import exports
+from denylog.report.model import Line
+from denylog.report.times import seconds
+
+_EXPLAINED_BELOW = {
+    "pulsar.admin.denied",
+    "pulsar.login.binary",
+    "pulsar.proxy.login",
+    "pulsar.request.error",
+}
+"""Rules whose line is followed by an exception that says why."""
+_EXCEPTION = re.compile(r"[a-z]+\.[a-z]+\.")
+
+
+class Reader(Matcher):
+    def __init__(self, options: Options) -> None:
+        super().__init__(load_plan(options, (*EVENT_KINDS, "context")))
+
+    def lines(self, names: Iterable[str]) -> Iterator[Line]:
+        """Each log's lines in order, then all exported events in the order of their times."""
+        exported = exports.Sorter()
+        for name, blocks in read_logs(names, self):
+            for block in blocks:
+                if exports.is_document(block):
+                    exported.add(exports.from_document(name, chain([block], blocks)))
+                else:
+                    yield from self._in_log(name, chain([block], blocks), exported)
+        yield from exported
+
+    @cached_property
+    def sample(self) -> Stages[str]:
+        """An exported event fits no layout, and is no reason for a warning."""
+        fits = Matcher(self.plan).sample
+        return lambda text, *_: "ok" if exports.MARK.search(text.encode()) else fits(text)
+
+    @cached_property
+    def _line(self) -> Stages[Line | None]:
+        plan = self.plan
+        # Connection lines are many, and their times are not needed.
+        timed = when(Not(equal("kind", "context")), *plan.time)
+        values = ", ".join(Line._fields).replace(" at,", " stamp,")
+        match = self.compile((*plan.fields, *plan.client, timed), [f"return [{values}]"])
+        time, at, new = Line._fields.index("time"), Line._fields.index("at"), tuple.__new__
+
+        def line(text: str) -> Line | None:
+            found = match(text)
+            if found is None:
+                return None
+            found[at] = 0.0 if found[1] == "context" else seconds(found[time], found[at])
+            return new(Line, found)
+
+        return line  # type: ignore[return-value]
+
+    def _in_log(
+        self, name: str, blocks: Iterator[bytes], exported: exports.Sorter
+    ) -> Iterator[Line]:
+        match = self._line
+        held: tuple[Line, str] | None = None
+        for block in blocks:
+            if held:
+                yield self._with_cause(*held, block, 0)
+                held = None
+            if exports.has_events(block):
+                events, block = exports.from_lines(name, block)
+                exported.add(events)
+            for offset, raw in self.candidates(block):
+                text = raw.decode(errors="replace")
+                line = match(text)
+                if line is None:
+                    continue
+                if line.rule in _EXPLAINED_BELOW and not line.cause:
+                    below = block.find(b"\n", offset) + 1
+                    if below == len(block):
+                        held = line, text
+                        continue
+                    line = self._with_cause(line, text, block, below)
+                yield line
+        if held:
+            yield held[0]
+
+    def _with_cause(self, line: Line, text: str, block: bytes, start: int) -> Line:
+        """Read the line again, joined to the next one if that is an exception."""
+        end = min(block.find(b"\n", start), start + LONGEST_RECORD)
+        below = block[start:end].decode(errors="replace")
+        if not _EXCEPTION.match(below):
+            # A wrapper, such as Kubernetes', stands before the exception too.
+            if "Exception" not in below:
+                return line
+            text, below = (self.trace(part)["line"] for part in (text, below))
+            if not _EXCEPTION.match(below):
+                return line
+        return self._line(f"{text.rstrip(chr(13))}\n{below}") or line

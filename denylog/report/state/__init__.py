@@ -1,0 +1,14 @@
+"""What the cluster allows now, as far as the user has told us."""
+
+from dataclasses import dataclass, field
+
+from denylog.report.state.acls import Acls
+from denylog.report.state.grants import Grants
+from denylog.report.state.settings import Settings
+
+
+@dataclass(slots=True)
+class State:
+    grants: Grants = field(default_factory=Grants)
+    settings: Settings = field(default_factory=Settings)
+    acls: Acls | None = None

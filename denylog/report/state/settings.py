@@ -1,0 +1,43 @@
+"""The broker settings that decide who is let in. The others, secrets among them, are dropped."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from denylog.errors import DenylogError
+from denylog.report.state.files import text_of
+
+WILDCARDS = "authorizationAllowWildcardsMatching"
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    """None is unknown."""
+
+    wildcards: bool | None = None
+    super_users: frozenset[str] | None = None
+    proxy_roles: frozenset[str] | None = None
+
+
+def from_file(name: str) -> Settings:
+    import javaproperties
+
+    try:
+        values = javaproperties.loads(text_of(name))
+    except ValueError:
+        values = {}
+    if not any(
+        key.startswith(("auth", "superUser", "proxyRoles", "clusterName")) for key in values
+    ):
+        raise DenylogError(f"{name} has none of the settings of Pulsar's broker.conf")
+    return from_values(values)
+
+
+def from_values(values: Mapping[str, object]) -> Settings:
+    """A setting that is left out has Pulsar's default. The admin API puts brackets round a list."""
+
+    def roles(key: str) -> frozenset[str]:
+        listed = str(values.get(key) or "").strip().removeprefix("[").removesuffix("]")
+        return frozenset(filter(None, map(str.strip, listed.split(","))))
+
+    wildcards = str(values.get(WILDCARDS)).strip().lower() == "true"
+    return Settings(wildcards, roles("superUserRoles"), roles("proxyRoles"))
