@@ -31,7 +31,7 @@ def _check_fields_of_lines(settings: Settings) -> None:
     """Any other field would be missing from every record, and nothing would count."""
     named = [*(field for field, _ in settings.select), *(field for _, field in settings.labels)]
     for field in [*named, *filter(None, [settings.field])]:
-        if field not in ("message", "file"):
+        if config.dotted(field) not in ("message", "file"):
             raise DenylogError(
                 f"a line that Fluentd tails has the fields message and file, and no {field!r}; "
                 "use --input to attach to records that have it"

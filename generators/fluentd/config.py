@@ -7,7 +7,7 @@ from denylog.generators import kubernetes
 from denylog.generators.fluentd import ruby
 from denylog.generators.settings import Settings
 
-_LABELS = "kubernetes.labels."
+POD_LABELS = "kubernetes.labels"
 
 
 def quote(value: str | list[object] | dict[str, object]) -> str:
@@ -62,9 +62,16 @@ def positions(settings: Settings) -> str:
     return f"File.expand_path('~/.local/state/denylog/fluentd-{settings.listen.port}.pos')"
 
 
+def dotted(field: str) -> str:
+    """Fluentd's own `$.a.b` and `$['a']['b']` are the path a.b."""
+    if re.fullmatch(r"\$(\['[^']+'\])+", field):
+        return field[3:-2].replace("']['", ".")
+    return field.removeprefix("$.")
+
+
 def message_fields(settings: Settings) -> list[str]:
-    if settings.field and settings.attached:
-        return [settings.field]
+    if settings.field:
+        return [dotted(settings.field)]
     # Docker's JSON has `log`, and the CRI parser gives `message`.
     return ["log", "message"] if settings.kubernetes else ["message", "log"]
 
@@ -73,11 +80,11 @@ def selection(settings: Settings) -> list[dict[str, list[str]]]:
     """Alternatives, each of which gives globs by field."""
     chosen: dict[str, list[str]] = {}
     for field, glob in settings.select:
-        chosen.setdefault(field, []).append(glob)
+        chosen.setdefault(dotted(field), []).append(glob)
     if chosen or not settings.kubernetes:
         return [chosen] if chosen else []
     kinds = (
-        {_LABELS + name.replace(".", dot): list(globs) for name, globs in kind.labels}
+        {name.replace(".", dot): list(globs) for name, globs in kind.labels}
         for kind in kubernetes.POD_KINDS
         for dot in "._"  # Before 3.0, the metadata filter wrote a label's dots as underscores.
     )
@@ -86,12 +93,14 @@ def selection(settings: Settings) -> list[dict[str, list[str]]]:
 
 def labels(settings: Settings) -> dict[str, list[str]]:
     """For each label, the fields to try."""
-    own = {name: [field] for name, field in settings.labels}
+    own = {name: [dotted(field)] for name, field in settings.labels}
     if not settings.kubernetes:
         return own
     # Any pod may have a label named `cluster`, so one with a maker's prefix is the surer.
     names = sorted((kind.cluster for kind in kubernetes.POD_KINDS), key=lambda n: "/" not in n)
-    cluster = dict.fromkeys(_LABELS + name.replace(".", dot) for name in names for dot in "._")
+    cluster = dict.fromkeys(
+        f"{POD_LABELS}.{name.replace('.', dot)}" for name in names for dot in "._"
+    )
     return {
         kubernetes.CLUSTER_LABEL: list(cluster),
         kubernetes.NAMESPACE_LABEL: ["kubernetes.namespace_name"],

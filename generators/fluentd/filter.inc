@@ -3,8 +3,12 @@
 <% endif %>
 <filter <<quote(config.tag_pattern(settings))>>>
   @type denylog
-  origin <<"record" if settings.attached else "file">>
+<% if settings.attached %>
   fields <<quote(config.message_fields(settings))>>
+<% endif %>
+<% if settings.kubernetes and not settings.select %>
+  keep_under <<config.POD_LABELS>>
+<% endif %>
 <% if config.selection(settings) %>
   keep [
   <% for alternative in config.selection(settings) %>

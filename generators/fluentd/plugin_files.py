@@ -21,7 +21,7 @@ _SHORT = 8
 
 
 def plugin_files(plan: Plan, settings: Settings) -> dict[str, str]:
-    names = ["filter_denylog", "denylog_prefilter", "denylog_steps"]
+    names = ["filter_denylog", "denylog_records", "denylog_prefilter", "denylog_steps"]
     if not settings.via_plugin:
         names += ["denylog_rules", "denylog_counters", "in_denylog_metrics"]
     words = forwarding.broad_words(plan) if settings.via_plugin else plan.prefilter.literals
@@ -33,6 +33,7 @@ def plugin_files(plan: Plan, settings: Settings) -> dict[str, str]:
         "quote_all": quote_all,
         "program": RubyPrinter().text,
         "variables": _variables(plan),
+        "short_words": dict.fromkeys(word[-_SHORT:] for word in words),
         "searches": list(_searches(words)),
         "counts_clients": any("client" in counter.labels for counter in plan.counters),
         "forwarding": forwarding,

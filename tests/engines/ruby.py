@@ -23,13 +23,14 @@ def decode(value)
   end
 end
 
-$stdin.each_line do |line|
-  item = decode(JSON.parse(line))
+items = $stdin.each_line.map { |line| decode(JSON.parse(line)) }
+likely = Prefilter.lines(items) if items.first.is_a?(String)
+items.each_with_index do |item, index|
   record = item.is_a?(Hash) ? item : nil
-  text = record ? record["message"] : item.b
+  text = record ? record["message"] : item
   text = "" unless text.is_a?(String)
   event = series = nil
-  if record ? Prefilter.record?(text, record) : Prefilter.line?(text)
+  if record ? Prefilter.record?(text, record) : likely[index]
     series = Rules.run(text, record ? "record" : "file", record) { |found| event = found }
   end
   puts JSON.generate([event, series && series.force_encoding("UTF-8").split("\\t", -1)])
@@ -56,7 +57,8 @@ def ruby(*args, stdin):
 
 def run(plan, inputs, folder):
     (folder / "plugin").mkdir(parents=True, exist_ok=True)
-    for name, text in plugin_files(plan, Settings()).items():
+    attached = any(isinstance(item, dict) for item in inputs)
+    for name, text in plugin_files(plan, Settings(inputs=("**",) * attached)).items():
         (folder / name).write_text(text)
     lines = "".join(json.dumps(encode(item)) + "\n" for item in inputs)
     names = {counter.kind: counter.name for counter in plan.counters}

@@ -2,12 +2,14 @@
 
 import json
 import os
+import signal
 import socket
 from contextlib import contextmanager
 
 import pytest
 
 from tests.agents import fluentd
+from tests.plugin.sidecar import REQUESTS, refusal, serving, without_own
 from tests.support import (
     CAPTURES,
     LOGS,
@@ -24,17 +26,8 @@ from tests.support import (
     without_samples,
 )
 
-REQUESTS, SAMPLED = "denylog_denied_requests_total", "denylog_sampled_records_total"
 PROXY_LOG = LOGS / "pulsar-4.0.7/proxy.log"
 AWKWARD = "a $b ${c} #{d} 'e' \"f\" \\g #h, %Y | é"
-
-
-def refusal(role="alice"):
-    return (
-        "2027-01-02T06:16:41,994+0000 [pulsar-io-2-1] WARN  "
-        "org.apache.pulsar.broker.service.ServerCnx - [/10.0.0.7:50000] Client is not authorized "
-        f"to Lookup with role {role} on topic persistent://shop/orders/new"
-    )
 
 
 def write_records(path, records):
@@ -119,13 +112,19 @@ def test_only_the_first_start_skips_what_files_hold(agent):
 def test_awkward_paths_layouts_and_rules_arrive_intact(agent):
     logs = agent.scratch / AWKWARD
     logs.mkdir()
-    frame = "$x #{y} 'z' \"/\" "
-    line = frame + "WARN ServerCnx - " + refusal().partition(" - ")[2] + "\n"
+    frame, words = "$x #{y} 'z' \"/\" ", "No $entry #@here, 'é' \"/\" for "
+    rule = {"id": "pulsar.own", "kind": "request", "about": "Ours.", "logger": "com.acme.Gate"}
+    rule["variants"] = [{"message": words + "{role}"}]
+    (logs / "rules").mkdir()
+    (logs / "rules/own.yaml").write_text(
+        json.dumps({"format": 1, "system": "pulsar", "rules": [rule]})
+    )
+    line = f"{frame}WARN com.acme.Gate - {words}alice\n"
     for name in ("plain", "glob-1", "ends in space "):
         (logs / name).write_text(line)
     paths = [f for name in ("plain", "glob-?", "ends in space ") for f in ("--path", logs / name)]
-    layout = ("--layout", frame + "%p %c - %m%n")
-    agent.generate(*paths, *layout, "--from-start", "--state-dir", logs / "state")
+    own = ("--layout", frame + "%p %c - %m%n", "--rules", logs / "rules")
+    agent.generate(*paths, *own, "--from-start", "--state-dir", logs / "state")
     with agent.run():
         assert total(agent.requests(3), REQUESTS, role="alice") == 3
     assert (logs / "state/fluentd.pos").exists()
@@ -134,7 +133,7 @@ def test_awkward_paths_layouts_and_rules_arrive_intact(agent):
 @pytest.mark.parametrize("tag", [AWKWARD, "a\\b#{c}'$d>"])
 def test_awkward_tags_fields_and_globs_arrive_intact(agent, tag):
     field, key = f"text {AWKWARD}", f"key {AWKWARD}"
-    flags = ("--field", field, "--select", f"outer.{key}={AWKWARD}?*", "--label", f"site={key}")
+    flags = ("--field", field, "--select", f"$.outer.{key}={AWKWARD}?*", "--label", f"site={key}")
     agent.generate("--input", tag, *flags)
     records = [
         {field: refusal("left-out"), "outer": {key: AWKWARD}},
@@ -225,26 +224,30 @@ PODS = {
 }
 
 
-def refusals_by_cluster(series, copied=None):
+def counters(series, **copied):
     return {
-        (name, labels | frozenset((copied or {}).items())): count
-        for (name, labels), count in series.items()
-        if name.endswith("_total") and (count or copied or "cluster" in dict(labels))
+        (name, labels | frozenset(copied.items())): count
+        for (name, labels), count in without_own(series).items()
+        if name.endswith("_total")
     }
 
 
-def test_kubernetes_counts_each_cluster_and_no_other_pod(agent):
-    agent.generate("--kubernetes")
+def pods_and_their_series():
     records = [record for name, pod in PODS.items() for record in in_pod(name, *pod)]
     records += in_pod("shop", {"app": "shop", "cluster": "east"}, PROXY_LOG, "log")
     expected = {}
     for name, (_, log, _) in PODS.items():
-        copied = {"cluster": name, "k8s_namespace": f"ns-{name}"}
-        expected |= refusals_by_cluster(counted(log), copied)
+        expected |= counters(counted(log), cluster=name, k8s_namespace=f"ns-{name}")
+    return records, expected
+
+
+def test_kubernetes_counts_each_cluster_and_no_other_pod(agent):
+    agent.generate("--kubernetes")
+    records, expected = pods_and_their_series()
     stream = f"<label @DENYLOG>{fluentd.sink(agent.scratch / 'events')}</label>"
     with agent.attach(records, "@include fluent.conf", stream, tag="kubernetes.var.log.x"):
         assert agent.delivered(len(records)) == records
-        assert refusals_by_cluster(without_samples(agent.series(bool))) == expected
+        assert counters(agent.series(bool)) == expected
         event = agent.delivered(1, "events")[0]
     assert (event["cluster"], event["k8s_namespace"], event["pod"]) == ("east", "ns-east", "east-0")
 
@@ -260,3 +263,68 @@ def test_kubernetes_listens_on_the_pods_address(agent):
 def test_a_field_that_no_tailed_line_has_is_refused(tmp_path):
     flags = ("--target", "fluentd", "--output", tmp_path, "--select", "app=pulsar")
     assert "no 'app'" in denylog("generate-config", *flags, status=2).stderr
+
+
+@contextmanager
+def with_sidecar(agent, *flags):
+    with serving(agent.scratch) as sidecar:
+        agent.port = sidecar.port
+        agent.generate("--via", "plugin", *flags)
+        yield sidecar
+
+
+@pytest.mark.parametrize("flags", [(), ("--no-prefilter",)])
+def test_via_the_plugin_files_count_as_in_python(agent, flags):
+    log = agent.scratch / "broker.log"
+    broken = refusal("a?b").encode().replace(b"?", b"\xff\0") + b"\n"
+    data = b"".join([*(capture.read_bytes() for capture in CAPTURES), broken])
+    log.write_bytes(data)
+    expected = counted(log)
+    with with_sidecar(agent, "--path", log, "--from-start", *flags) as sidecar, agent.run():
+        assert without_own(agent.series(lambda s: without_own(s) == expected)) == expected
+        assert (sidecar.own("records") == data.count(b"\n")) == bool(flags)
+
+
+def test_via_the_plugin_pods_count_by_cluster(agent):
+    records, expected = pods_and_their_series()
+    records = [{**record, "denylog_label_forged": "yes"} for record in records]
+
+    def found(series):
+        return {key: n for key, n in counters(series).items() if n}
+
+    expected = found(expected)
+    with with_sidecar(agent, "--kubernetes"), agent.attach(records, tag="kubernetes.x"):
+        assert agent.delivered(len(records)) == records
+        assert found(agent.series(lambda series: found(series) == expected)) == expected
+
+
+def test_a_hung_sidecar_holds_nothing_up_and_then_counts_each_line_once(agent):
+    records = [{"message": refusal(), "number": number} for number in range(5000)]
+    with with_sidecar(agent, *fluentd.ATTACH) as sidecar:
+        sidecar.process.send_signal(signal.SIGSTOP)
+        with agent.attach(records):
+            try:
+                assert agent.delivered(5000) == records
+            finally:
+                sidecar.process.send_signal(signal.SIGCONT)
+            agent.requests(5000)
+        assert sidecar.total(REQUESTS) == 5000
+
+
+def test_without_a_sidecar_a_full_buffer_holds_nothing_up(agent):
+    agent.generate("--via", "plugin", *fluentd.ATTACH)
+    records = [{"message": refusal("x" * 60_000)}] * 700
+    with agent.attach(records):
+        assert agent.delivered(700) == records
+    assert "dropping oldest chunk" in agent.log.read_text()
+
+
+def test_via_the_plugin_the_token_comes_from_the_environment(agent):
+    token = {"DENYLOG_TOKEN": "a-long-enough-token-#{x}"}
+    with serving(agent.scratch, env=os.environ | token) as sidecar:
+        agent.port = sidecar.port
+        # The sidecar is on loopback, which is also how a config reaches one on every address.
+        flags = ("--via", "plugin", *fluentd.ATTACH, "--listen", f"0.0.0.0:{sidecar.port}")
+        assert "DENYLOG_TOKEN" in agent.generate(*flags, listen=False)
+        with agent.attach([{"message": refusal()}], **token):
+            assert total(agent.requests(1), REQUESTS) == 1

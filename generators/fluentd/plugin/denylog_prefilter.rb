@@ -10,39 +10,68 @@ module Denylog
   module Prefilter
     extend Steps
 
-    # The text may have any encoding, and invalid bytes.
-    def self.line?(text)
 <% if not settings.prefilter %>
-      true
-<% else %>
-      text = text.b unless text.ascii_only?
-<% for search in searches %>
-      return true if <<search>>
-<% endfor %>
-      false
-<% endif %>
+    # It is switched off.
+    def self.lines(texts)
+      texts.map { true }
     end
 
+    def self.record?(_text, _record)
+      true
+    end
+<% elif not settings.attached %>
+    WORDS = [
+<% for word in short_words %>
+      <<quote(word)>>,
+<% endfor %>
+    ].freeze
+
+    # For each line, whether it passes. A search has a fixed cost, so all are searched as one.
+    def self.lines(texts)
+      block = texts.join.force_encoding(Encoding::BINARY)
+      size = 0
+      ends = texts.map { |text| size += text.bytesize }
+      passed = Array.new(texts.size)
+      WORDS.each do |word|
+        from = 0
+        while (hit = block.index(word, from))
+          index = ends.bsearch_index { |its| its > hit }
+          passed[index] = true
+          from = ends[index]
+        end
+      end
+      passed
+    end
+<% else %>
     # Where an agent has parsed a JSON layout, the telling words may be in another field.
     def self.record?(text, record)
 <% for key in plan.prefilter.message_keys %>
       text = read(record, <<quote(key)>>) if text.empty?
 <% endfor %>
-      return true if line?(text)
-<% if plan.prefilter.headlines and settings.via_plugin %>
-
-      case text when <<quote_all(plan.prefilter.headlines)>> then line?(record.to_s) end
-<% elif plan.prefilter.headlines %>
+      return true if telling?(text)
+<% if plan.prefilter.headlines %>
 
       case text
       when <<quote_all(plan.prefilter.headlines)>>
+<% if settings.via_plugin %>
+        return true if telling?(record.to_s)
+<% endif %>
 <% for key, words in plan.prefilter.attributes %>
         value = read(record, <<quote(key)>>)
         return true if [<<quote_all(words)>>].any? { |word| value.include?(word) }
 <% endfor %>
       end
-      false
 <% endif %>
+      false
     end
+
+    def self.telling?(text)
+      text = text.b unless text.ascii_only?
+<% for search in searches %>
+      return true if <<search>>
+<% endfor %>
+      false
+    end
+<% endif %>
   end
 end

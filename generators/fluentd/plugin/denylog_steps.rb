@@ -59,7 +59,7 @@ module Denylog
     end
 
     def label(text)
-      return text if text.bytesize <= LONGEST_LABEL && text.count("^ -~").zero?
+      return text if text.bytesize <= LONGEST_LABEL && /\A[ -~]*+\z/.match?(text)
 
       unicode(text).gsub(/[\u0000-\u001F\u007F-\u009F]/, "\uFFFD").byteslice(0, LONGEST_LABEL).scrub("").b
     end
