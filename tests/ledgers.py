@@ -2,7 +2,9 @@
 
 import json
 import re
+from base64 import b64encode
 from collections import Counter
+from hashlib import sha256
 
 from denylog.model import COUNTED_KINDS
 from tests.support import events_of
@@ -22,6 +24,14 @@ LOGIN_REASONS = {
     "token expires, refreshed with the same token": "expired",
     "token expires, refreshed as another role": "refresh",
     "token expires, no answer": "refresh",
+    "the proxy's own token expires": "refresh",
+    "expired token, Java client": "expired",
+    "wrong password": "bad_credentials",
+    "unknown user": "bad_credentials",
+    "no certificate": "tls",
+    "certificate with no common name": "tls",
+    "untrusted certificate": "tls",
+    "expired certificate": "tls",
 }
 REQUEST_REASONS = {
     "proxy role not in proxyRoles": "untrusted_proxy",
@@ -76,21 +86,18 @@ def _check_pulsar(rows, events, release):
 def _check_row(row, events, text, twice):
     kinds = Counter(event["kind"] for event in events)
     saw, outcome = row.get("client_saw"), row["outcome"]
-    if "requests" in row:
+    if "requests" in row and outcome == "denied":
         _check_crowd(row["requests"], events, text)
     elif isinstance(saw, int):
         _check_http(row, events, kinds)
     elif outcome == "login failed":
-        [event] = events
-        at_proxy = row["via"] == "proxy"
-        assert (event["kind"], event["protocol"]) == ("login", "binary")
-        assert event["component"] == ("proxy" if at_proxy else "broker")
-        # The proxy gives its reason on the next line, which only JSON keeps in the record.
-        if row["scenario"] in LOGIN_REASONS and not (at_proxy and text):
-            assert event["reason"] == LOGIN_REASONS[row["scenario"]]
+        _check_login(row, events, text)
     elif outcome == "disconnected":
         operation = {"produce": "produce", "subscribe": "consume"}[row["request"]]
         wanted = ("revocation", row["role"], operation, row["resource"])
+        if "requests" in row:  # a stock client comes back, and is refused each time
+            _check_crowd(row["requests"], [e for e in events if e["kind"] != "revocation"], text)
+            events = [event for event in events if event["kind"] == "revocation"]
         got = [(e["kind"], e["role"], e["operation"], e["resource"]) for e in events]
         assert got == [wanted] * (1 + twice)
     elif outcome == "proxy error":
@@ -101,6 +108,19 @@ def _check_row(row, events, text, twice):
         assert not events
     else:
         _check_refusal(row, events, text)
+
+
+def _check_login(row, events, text):
+    assert len(events) == len(row.get("requests", [row]))
+    # Once a tunnel is open the proxy only copies bytes, and it is the broker that objects.
+    scenario = row["scenario"].replace(" in a tunnel", "")
+    at_proxy = row["via"] == "proxy" and scenario == row["scenario"]
+    for event in events:
+        assert (event["kind"], event["protocol"]) == ("login", "binary")
+        assert event["component"] == ("proxy" if at_proxy else "broker")
+        # The proxy gives its reason on the next line, which only JSON keeps in the record.
+        if scenario in LOGIN_REASONS and not (at_proxy and text):
+            assert event["reason"] == LOGIN_REASONS[scenario]
 
 
 def _check_http(row, events, kinds):
@@ -129,9 +149,15 @@ def _resource(row, text):
     return name.partition("\n")[0] if name and text else name
 
 
+def _spellings(row, *roles):
+    """The anonymiser hashes a role on some lines, and leaves it on others."""
+    hashed = (f"SHA-256:{b64encode(sha256(role.encode()).digest()).decode()}" for role in roles)
+    return {*roles, *hashed} if row.get("setup") == "anonymiser" else set(roles)
+
+
 def _check_refusal(row, events, text):
     [request] = [event for event in events if event["kind"] == "request"]
-    assert request["role"] == row["role"]
+    assert request["role"] in _spellings(row, row["role"])
     stock = {"partition_metadata", "lookup"} if "stock client" in row["scenario"] else set()
     assert request["request"] in REQUESTS.get(row["request"], {row["request"]}) | stock
     if "does not exist" not in row["scenario"]:
@@ -142,7 +168,7 @@ def _check_refusal(row, events, text):
     for event in permissions:
         assert (event["kind"], event["resource"]) == ("permission", _resource(row, text))
         # Where the proxy's own role lacks the grant, the line may name that.
-        assert event["role"] in (row["role"], row["via"])
+        assert event["role"] in _spellings(row, row["role"], row["via"])
     assert request.get("resource") in (None, _resource(row, text))
 
 
@@ -174,7 +200,10 @@ def _check_kafka(rows, events, _):
             assert event["role"] == row["principal"], (row, event)
             # The broker may refuse an earlier step, such as Describe before Write.
             assert event["operation"] in (_snake(row["operation"]), "describe", "idempotent_write")
-            if event["resource_type"] == _snake(row["resource_type"]):
+            # A listing names no resource; old releases log each one that they leave out of it.
+            if row["resource"] is not None and event["resource_type"] == _snake(
+                row["resource_type"]
+            ):
                 names = {row["resource"].partition("\n")[0], *row["resource"].split(",")}
                 names |= {"NONE"} if event.get("request") == "init_producer_id" else set()
                 assert event.get("resource", "") in names, (row, event)

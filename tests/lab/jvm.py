@@ -117,8 +117,9 @@ class Program:
             self.process.kill()
 
     def failure(self, what):
-        tails = (path.read_text()[-3000:] for path in self.outputs if path.exists())
-        return LabError("\n".join([f"The {self.name} {what}. Its last output:", *tails]))
+        output = "".join(path.read_text() for path in self.outputs if path.exists())
+        errors = re.findall(r".*(?:ERROR|Error|Exception).*", output)[-10:] or [output[-2000:]]
+        return LabError("\n".join([f"The {self.name} {what}. Its last errors:", *errors]))
 
     def wait_until(self, ready):
         deadline = time.monotonic() + START_TIMEOUT

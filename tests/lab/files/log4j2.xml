@@ -13,7 +13,7 @@
   </Appenders>
   <Loggers>
 {% for log in logs %}{% if log.logger is defined %}
-    <Logger name="{{ log.logger }}" level="info" additivity="false">
+    <Logger name="{{ log.logger }}" level="{{ log.level|default('info') }}" additivity="false">
       <AppenderRef ref="log{{ loop.index }}"/>
     </Logger>
 {% endif %}{% endfor %}

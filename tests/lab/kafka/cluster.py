@@ -100,6 +100,7 @@ class Kafka:
             if done.returncode:
                 raise LabError(f"Kafka's storage was not formatted: {done.stdout}{done.stderr}")
         logs = release.appenders(self.version, self.logs, "" if name == "broker" else f"{name}-")
+        logs.append(release.request_log(self.home / f"{name}-requests.log"))
         program = self.java.start(name, "kafka.Kafka", path, logs=logs)
         self.programs[name] = stack.enter_context(program)
 

@@ -34,6 +34,10 @@ def acl_tool(version):
     return f"{KAFKA}.tools.AclCommand" if numbers(version) >= (4,) else "kafka.admin.AclCommand"
 
 
+def request_log(path):
+    return {"path": path, "pattern": "%m%n", "logger": "kafka.request.logger", "level": "debug"}
+
+
 def appenders(version, logs, prefix=""):
     # Before 4.0 Kafka shipped Log4j 1, whose stack traces name no jars.
     pattern = "[%d] %p %m (%c)%n" + ("" if numbers(version) >= (4,) else "%ex")

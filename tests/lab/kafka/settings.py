@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+from tests.lab.certificates import Authority
 from tests.lab.jvm import HOST
 
 ADMIN = "User:admin"
@@ -87,13 +88,15 @@ def _unsigned_token(user):
     return _jaas("OAUTHBEARER", unsecuredLoginStringClaim_sub=user)
 
 
-def client(cluster, principal, login="OAUTHBEARER", password=PASSWORD, port=None, authority=None):
+def client(cluster, principal, login="OAUTHBEARER", password=PASSWORD, port=None, trusted=True):
     """`login` is a SASL mechanism, SSL or PLAINTEXT. Unsigned tokens let anyone in by name."""
     user = principal and principal.removeprefix("User:")
     port = cluster.ports[port or ("tls" if login == "SSL" else "client")]
     config = {"bootstrap.servers": f"{HOST}:{port}", "security.protocol": login}
     if login == "SSL":
-        identity = _identity((authority or cluster.authority).issue(user)) if user else {}
+        # With the trusted authority's name, or the client would not offer the certificate at all.
+        issuer = cluster.authority if trusted else Authority(cluster.home / "other-tls")
+        identity = _identity(issuer.issue(user)) if user else {}
         return config | _trust(cluster) | identity
     if login == "PLAINTEXT":
         return config

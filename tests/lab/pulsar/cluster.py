@@ -1,9 +1,11 @@
 """A standalone Pulsar with token authentication, its proxy, and ways to talk to both."""
 
 import secrets
+import socket
 import sys
 import time
 from contextlib import ExitStack, contextmanager
+from urllib.parse import quote
 
 import jwt
 import requests
@@ -44,9 +46,13 @@ class Pulsar:
         # What a setup may change before the start.
         self.broker_settings, self.proxy_settings = settings.broker(self), settings.proxy(self)
         self.arguments = ["--no-functions-worker"]
+        self.tunnel_target = self.address("broker")
 
     def port(self, via, kind=""):
         return self.ports[("proxy" if via == "proxy" else "broker") + kind]
+
+    def address(self, name):
+        return f"{HOST}:{self.ports[name]}"
 
     def service_url(self, via="direct"):
         return f"pulsar://{HOST}:{self.port(via)}"
@@ -56,7 +62,7 @@ class Pulsar:
 
     def token(self, role, lifetime=None, **claims):
         expiry = {} if lifetime is None else {"exp": int(time.time() + lifetime)}
-        return jwt.encode({"sub": role, **expiry, **claims}, self.secret)
+        return jwt.encode({"sub": role, "roles": [role], **expiry, **claims}, self.secret)
 
     def connect(self, role, via="direct", tunnel=True, tls=None, **fields):
         """Logs in. `fields` override those of the connect command (files/commands.yaml)."""
@@ -66,13 +72,16 @@ class Pulsar:
         if role is not None:
             login |= {"auth_method": "token", "auth_data": self.token(role)}
         if via == "proxy" and tunnel:
-            login["proxy_to_broker"] = f"{HOST}:{self.ports['broker']}"
+            login["proxy_to_broker"] = self.tunnel_target
         return Connection(self.port(via, "_tls" if tls else ""), tls).login(**login | fields)
 
-    def ask(self, role, request, resource=None, via="direct", subscription="sub", **login):
+    def ask(self, role, request, resource=None, via="direct", **options):
         """Sends one request on a new connection. Returns None, or the error that came back."""
         if request in NEEDS_OWNER:
             self.load(resource)
+        return self.send(role, request, resource, via, **options)
+
+    def send(self, role, request, resource, via="direct", subscription="sub", **login):
         with self.connect(role, via, request not in PROXY_ANSWERS, **login) as connection:
             return connection.ask(request, resource, subscription)
 
@@ -117,7 +126,10 @@ class Pulsar:
     def grant(self, role, resource, *actions):
         """Replaces the role's actions on a namespace, or on a topic that exists."""
         path = resource.replace("://", "/") if "://" in resource else f"namespaces/{resource}"
-        self.manage(f"POST {path}/permissions/{requests.utils.quote(role, safe='')}", actions)
+        self.manage(f"POST {path}/permissions/{quote(role, safe='')}", actions)
+
+    def revoke(self, role, namespace):
+        self.manage(f"DELETE namespaces/{namespace}/permissions/{quote(role, safe='')}")
 
     def admin(self, *argv):
         """Runs pulsar-admin as the super user, and returns the completed process."""
@@ -140,6 +152,8 @@ class Pulsar:
         return response.ok and bool(response.json())
 
     def start(self, stack):
+        # Bound and never listening, so that the "broker that is down" stays ours, and down.
+        stack.enter_context(socket.socket()).bind((HOST, self.ports["down"]))
         main = "org.apache.pulsar.PulsarStandaloneStarter"
         arguments = ["--no-stream-storage", "--advertised-address", HOST, *self.arguments]
         arguments += ["--bookkeeper-port", self.ports["bookie"]]
@@ -151,7 +165,7 @@ class Pulsar:
         try:
             java = release.proxy(self.home, self.version)
         except LabError as error:
-            print(f"Running without a proxy. {str(error).splitlines()[0]}", file=sys.stderr)
+            print(f"{str(error).splitlines()[0]} running without a proxy.", file=sys.stderr)
             return
         main = "org.apache.pulsar.proxy.server.ProxyServiceStarter"
         proxy = self._start(stack, java, "proxy", self.proxy_settings, main)

@@ -11,6 +11,10 @@ EXCLUSIONS = ["io.etcd:*", f"{PULSAR}:jetcd-core-shaded"]
 # Where a module was not to be had at a release's own version, the one that runs in its place.
 PROXIES = {"3.3.2": "3.3.5", "4.0.7": "4.0.6"}
 PINS = {"4.0.6": [f"{PULSAR}:pulsar-opentelemetry:4.0.7"]}
+DISTRIBUTED_LOG = "org.apache.distributedlog"  # Pulsar 5's functions worker links against it
+OLDER_LOG = [
+    f"{DISTRIBUTED_LOG}:distributedlog-{part}:4.17.3" for part in ("core", "common", "protocol")
+]
 ADMIN_TOOL = "4.0.6"
 
 
@@ -21,13 +25,15 @@ def _jars(module, version, bom, exclusions=()):
     if release >= (5,):
         logging = [f"{artifact}:2.26.1" for artifact in [*logging, f"{LOG4J}:log4j-api"]]
         pins = [*pins, "com.fasterxml.jackson.core:jackson-annotations:2.21"]
-        exclusions = [*exclusions, "org.apache.distributedlog:*"]
+        exclusions = [*exclusions, f"{DISTRIBUTED_LOG}:*"]
     artifacts = [f"{PULSAR}:{module}:{version}", *logging]
     return classpath(artifacts, [f"{PULSAR}:pulsar:{bom}"], pins, [*EXCLUSIONS, *exclusions])
 
 
 def _java(home, version, jars):
-    return Java(home, jars, minimum=21 if numbers(version) >= (5,) else 17)
+    if numbers(version) >= (5,):
+        return Java(home, jars + classpath(OLDER_LOG, exclusions=["*:*"]), minimum=21)
+    return Java(home, jars)
 
 
 def broker(home, version):
@@ -53,7 +59,8 @@ def appenders(version, logs, name):
         context = "%equals{ %X}{ {}}{}"
     pattern = "%d{ISO8601_OFFSET_DATE_TIME_HHMM} [%t] %-5level %logger{36} - %msg" + context + "%n"
     found = [{"path": logs[f"{name}.log"], "pattern": pattern}]
-    if release >= (4,):
+    # ECS ships from 4.0.9, but the newest proxy that runs here goes with 4.0.7.
+    if release >= (4, 0, 7):
         found.append({"path": logs[f"{name}.ecs.json"], "template": "classpath:EcsLayout.json"})
     if release >= (5,):
         found.append(

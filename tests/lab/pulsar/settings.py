@@ -7,7 +7,7 @@ ADMIN = "admin"
 PROXY_ROLE = "proxy"  # the real proxy's, and a super user
 EDGE_PROXY = "edge-proxy"  # in proxyRoles, with no grants of its own
 PROVIDER = "org.apache.pulsar.broker.authentication.AuthenticationProvider"
-TOKEN_PLUGIN = "org.apache.pulsar.client.impl.auth.AuthenticationToken"
+PLUGIN = "org.apache.pulsar.client.impl.auth.Authentication"
 
 
 def _server(cluster, role):
@@ -20,7 +20,7 @@ def _server(cluster, role):
         "authenticationRefreshCheckSeconds": 1,
         "tokenSecretKey": (cluster.home / "secret.key").as_uri(),
         "superUserRoles": f"{ADMIN},{PROXY_ROLE}",
-        "brokerClientAuthenticationPlugin": TOKEN_PLUGIN,
+        "brokerClientAuthenticationPlugin": f"{PLUGIN}Token",
         "brokerClientAuthenticationParameters": f"token:{cluster.token(role)}",
         "narExtractionDirectory": cluster.home / "nar",
     }
@@ -64,6 +64,6 @@ def proxy(cluster):
 def admin_tool(cluster):
     return {
         "webServiceUrl": cluster.http_url(),
-        "authPlugin": TOKEN_PLUGIN,
+        "authPlugin": f"{PLUGIN}Token",
         "authParams": f"token:{cluster.token(ADMIN)}",
     }

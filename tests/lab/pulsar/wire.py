@@ -2,7 +2,9 @@
 
 import itertools
 import socket
+import ssl
 import struct
+from contextlib import suppress
 
 import yaml
 from google.protobuf import descriptor_pb2, message_factory
@@ -91,6 +93,8 @@ class Connection:
                 received = read_frame(self.stream)
             except ConnectionResetError:
                 received = None
+            except ssl.SSLError as error:
+                return f"TLS: {error.reason}"
             self.last_name, self.last = opened(received[0]) if received else (None, None)
             if not received:
                 return CLOSED
@@ -102,7 +106,9 @@ class Connection:
                 return error_in(self.last)
 
     def login(self, **fields):
-        self.send("connect", **VERSIONS, **fields)
+        # Under TLS 1.3 a certificate is refused after the handshake: the alert is there to read.
+        with suppress(ssl.SSLError, ConnectionError):
+            self.send("connect", **VERSIONS, **fields)
         self.refusal = self.receive()
         return self
 
