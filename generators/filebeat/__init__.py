@@ -1,7 +1,9 @@
 """Filebeat. It has no branches and no counters: a script marks refusals, or feeds the sidecar."""
 
 import shlex
+from dataclasses import replace
 
+from denylog.address import Address
 from denylog.errors import DenylogError
 from denylog.generators import forwarding
 from denylog.generators.filebeat import records, scripts
@@ -73,7 +75,18 @@ def _starting(settings: Settings) -> str:
     """The packages' `filebeat` sets --path.data to the service's own folder, which is locked."""
     data = shlex.quote(str(settings.state_dir)) if settings.state_dir else "{folder}/data"
     command = f"filebeat run -e --path.config {{folder}} --path.data {data}"
-    if settings.via_plugin:
-        command += f" | {forwarding.serve_command(settings)} --stdin"
-    where = "In a pod on each node, with NODE_NAME set, run" if settings.kubernetes else "Run"
-    return f"{where}:\n  {command}"
+    if not settings.via_plugin:
+        return f"Run:\n  {command}"
+    if settings.kubernetes and not settings.listen_given:
+        settings = replace(settings, listen=Address("0.0.0.0", settings.listen.port))
+    lines = [
+        "In a pod on each node, with NODE_NAME set, run:" if settings.kubernetes else "Run:",
+        f"  {command} | {forwarding.serve_command(settings)} --stdin --exit-on-eof",
+        "Give `denylog serve` any --rules, --layout and counter flags that you gave here.",
+    ]
+    if forwarding.needs_token(settings):
+        lines.append(
+            f"It listens beyond loopback, on {settings.listen}, so set "
+            f"{forwarding.TOKEN_VARIABLE} to any secret: that closes its /ingest."
+        )
+    return "\n".join(lines)

@@ -44,7 +44,7 @@
   }
 
   // Elasticsearch rejects the whole record if source.ip is anything else.
-  function isIp(text) {
+  var isIp = remembering(function (text) {
     if (text.indexOf(":") < 0) {
       return fit(text + ".", /^(?:(?:25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])\.){4}$/);
     }
@@ -52,4 +52,4 @@
     var halves = text.split("::"), parts = halves.filter(Boolean).join(":").split(":");
     return (halves.length === 1 ? parts.length === 8 : halves.length === 2 && parts.length < 8) &&
       parts.every(function (part) { return fit(part, /^[0-9A-Fa-f]{1,4}$/); });
-  }
+  });

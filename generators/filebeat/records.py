@@ -42,7 +42,7 @@ def candidates(prefilter: Prefilter, field: str) -> Condition:
 
 def labels(settings: Settings) -> dict[str, tuple[str, ...]]:
     """For each name, the fields to try."""
-    own = {name: (field,) for name, field in settings.labels}
+    own: dict[str, tuple[str, ...]] = {name: (field,) for name, field in settings.labels}
     if not settings.kubernetes:
         return own
     # A Strimzi pod may also have a plain `cluster` label, which means something else.

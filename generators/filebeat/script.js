@@ -25,6 +25,21 @@ var process = (function () {
     return regexes[source] || (regexes[source] = new RegExp(source));
   }
 
+  // For a function of a few short texts, which a storm of refusals repeats.
+  function remembering(work) {
+    var known = {}, size = 0;
+    return function (text) {
+      if (text.length > 64) return work(text);
+      var key = " " + text, result = known[key];
+      if (result !== undefined) return result;
+      if (++size > 1000) {
+        known = {};
+        size = 0;
+      }
+      return (known[key] = work(text));
+    };
+  }
+
   // Clean-ups
 
   var steps = {
@@ -43,10 +58,10 @@ var process = (function () {
     last_name: function (logger) {
       return logger.slice(logger.lastIndexOf(".") + 1);
     },
-    snake: function (word) {
+    snake: remembering(function (word) {
       var parted = word.replace(/([a-z0-9])([A-Z])/g, "$1_$2");
       return parted.replace(/[^A-Za-z0-9]+/g, "_").toLowerCase();
-    }
+    })
   };
 
   // Keys, in a JSON text or in Filebeat's record
