@@ -8,6 +8,7 @@ demo: install ## count a real broker's log
 	@$(BIN)/denylog count samples/logs/pulsar-4.0.7/broker.log
 
 install: .venv/installed
+	@$(BIN)/python -m compileall -q denylog plugin generators
 
 test: install
 	$(BIN)/pytest -n auto $(ARGS)

@@ -34,7 +34,7 @@ ENVELOPE_FIELDS = ("thread", "level", "cause")
 Constants = tuple[tuple[str, str], ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Wording:
     """One way to read a template: each of its alternatives is decided."""
 
@@ -44,13 +44,13 @@ class Wording:
     """The fields that end in a port."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Template:
     text: str
     wordings: tuple[Wording, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Attribute:
     """A named value beside a Pulsar 5 message."""
 
@@ -64,7 +64,7 @@ class Attribute:
 Tests = tuple[tuple[str, Template], ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Variant:
     versions: Versions
     message: Template
@@ -81,7 +81,7 @@ class Variant:
     """File and line."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Rule:
     id: str
     system: str
@@ -93,7 +93,7 @@ class Rule:
     variants: tuple[Variant, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class ValueMap:
     """Sets `field` to the first value that has one of its words in the text.
 
@@ -106,7 +106,7 @@ class ValueMap:
     values: tuple[tuple[str, tuple[str, ...]], ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class System:
     name: str
     prefilter: tuple[str, ...] = ()
@@ -119,7 +119,7 @@ class System:
     broker_line: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class TextLayout:
     name: str
     source: str
@@ -131,14 +131,14 @@ class TextLayout:
     """How to read the stamp, where the Log4j pattern's own format is known to hold."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class JsonLayout:
     name: str
     keys: tuple[tuple[str, tuple[str, ...]], ...]
     """For each of logger, message, stamp, level, thread and cause: the keys to try."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Wrapper:
     name: str
     template: Template
@@ -146,7 +146,7 @@ class Wrapper:
     """It could be the first words of a message, so it only holds if a layout follows."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Layouts:
     text: tuple[TextLayout, ...]
     json: tuple[JsonLayout, ...]
@@ -156,7 +156,7 @@ class Layouts:
     traces: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Metric:
     name: str
     kind: str
@@ -164,7 +164,7 @@ class Metric:
     labels: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Pack:
     version: str
     digest: str

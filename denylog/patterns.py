@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from string import ascii_letters, digits
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Run:
     """Characters from a set of ASCII characters, or from outside it."""
 
@@ -35,7 +35,7 @@ class Run:
         return pairs
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Typed:
     """A field that is recognised by its characters."""
 
@@ -43,7 +43,7 @@ class Typed:
     parts: tuple[str | Run, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Gap:
     """A field of free text, line breaks included. Without a name it is skipped."""
 

@@ -25,7 +25,8 @@ class Probe:
         self._envelope = matcher.function([plan.envelope, f"return {passed}"])
         self._alone = cache(
             lambda rule, variant: matcher.function(
-                [f"{passed} = text", alone(replace(rule, variants=(variant,))), "return rule"]
+                [f"{passed} = text", alone(replace(rule, variants=(variant,))), "return rule"],
+                keep=False,
             )
         )
 
@@ -49,17 +50,20 @@ def nearest(pack: Pack, message: str, logger: str = "") -> Nearest | None:
     """The wording that has most words in common with a message; a tie goes to its logger."""
     message = message[:COMPARED]
     words = _words(message)
-    best: tuple[float, Rule, Variant, Pattern] | None = None
+    scored = []
     for rule, variant in pack.variants():
         own = any(name.endswith("." + logger.rpartition(".")[2]) for name in rule.loggers)
         for wording in variant.message.wordings if rule.kind != "ignore" else ():
             wanted = _words(" ".join(literals(wording.pattern)))
             blocks = SequenceMatcher(None, wanted, words, autojunk=False).get_matching_blocks()
             shared = sum(block.size for block in blocks)
-            score = shared / (len(wanted) + 2) + shared / 100 + own / 20
-            if shared > 1 and score >= NEAR_ENOUGH and (best is None or score > best[0]):
-                best = score, rule, variant, wording.pattern
-    return Nearest(best[1], best[2], *_parting(best[3], message)) if best else None
+            if shared > 1 and shared / (len(wanted) + 2) >= NEAR_ENOUGH:
+                score = shared - (len(wanted) - shared) / 2 + own / 4
+                scored.append((score, rule, variant, wording.pattern))
+    if not scored:
+        return None
+    _, rule, variant, pattern = max(scored, key=lambda entry: entry[0])
+    return Nearest(rule, variant, *_parting(pattern, message))
 
 
 def _words(text: str) -> list[str]:

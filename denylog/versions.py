@@ -16,7 +16,7 @@ def parse_release(text: str) -> Release:
     return tuple(map(int, found[1].split(".")))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Versions:
     """Spans of releases, both ends included. An empty end is open."""
 

@@ -1,9 +1,12 @@
 """Compile a plan's stages into Python functions: Python is a target like the agents."""
 
+import marshal
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
 from typing import Any
 
+from denylog.cache import cached
 from denylog.patterns import names
 from denylog.plan.printer import Printer
 from denylog.plan.program import (
@@ -19,6 +22,7 @@ from denylog.plan.program import (
     Set,
     Test,
     Value,
+    variables,
 )
 from denylog.plan.regex import Dialect
 from denylog.plugin import steps
@@ -93,18 +97,37 @@ class PythonPrinter(Printer):
         yield from self.nested(statement.body)
         yield f"{self.INDENT}if {statement.until}: break"
 
-    def function(self, source: str) -> Callable[..., Any]:
-        """Run a `def run(...)` that this printer printed. Each regex compiles at its first use."""
-        scope: dict[str, Any] = dict(vars(steps))
 
-        def lazy(name: str, regex: str) -> Callable[[str], re.Match[str] | None]:
-            def first_use(text: str) -> re.Match[str] | None:
-                scope[name] = match = re.compile(regex).match
-                return match(text)
+def function(
+    parts: Sequence[Block | str], empty: Collection[str], keep: bool
+) -> Callable[..., Any]:
+    """A function of `text`, `origin` and `record`, from blocks of a plan and lines of Python.
 
-            return first_use
+    The blocks' variables and those in `empty` start empty. Each regex compiles at its first use.
+    """
+    make = partial(_compiled, parts, empty)
+    code, regexes = cached((parts, empty), make) if keep else make()
+    scope: dict[str, Any] = dict(vars(steps))
 
-        scope |= {name: lazy(name, regex) for regex, name in self.regexes.items()}
-        exec(compile(source, "<denylog plan>", "exec"), scope)
-        run: Callable[..., Any] = scope["run"]
-        return run
+    def lazy(name: str, regex: str) -> Callable[[str], re.Match[str] | None]:
+        def first_use(text: str) -> re.Match[str] | None:
+            scope[name] = match = re.compile(regex).match
+            return match(text)
+
+        return first_use
+
+    scope |= {name: lazy(name, regex) for regex, name in regexes.items()}
+    exec(marshal.loads(code), scope)
+    run: Callable[..., Any] = scope["run"]
+    return run
+
+
+def _compiled(parts: Sequence[Block | str], empty: Collection[str]) -> tuple[bytes, dict[str, str]]:
+    printer = PythonPrinter()
+    used = (name for part in parts if not isinstance(part, str) for name in variables(part))
+    lines = [
+        "def run(text, origin='file', record=None):",
+        f"    document = None; {' = '.join(sorted({*used, *empty} - {'text', 'origin'}))} = ''",
+        *(f"    {part}" if isinstance(part, str) else printer.text(part, 1) for part in parts),
+    ]
+    return marshal.dumps(compile("\n".join(lines), "<denylog plan>", "exec")), printer.regexes

@@ -1,6 +1,5 @@
 """The production matcher: a plan, compiled, with its prefilter."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import Any, Literal, Protocol, TypeVar
@@ -10,13 +9,14 @@ from ahocorasick_rs import BytesAhoCorasick, MatchKind
 from denylog.model import EVENT_FIELDS
 from denylog.plan import LONGEST_RECORD, Plan
 from denylog.plan.envelope import OUTPUTS
-from denylog.plan.program import Block, variables
-from denylog.plugin.compiler import PythonPrinter
+from denylog.plan.program import Block
+from denylog.plugin.compiler import function
+from denylog.plugin.repeats import Series, Tally
 
 T = TypeVar("T", covariant=True)
 Origin = Literal["file", "record"]
-Series = tuple[str, ...]
-"""A counter's name, then its label values."""
+
+__all__ = ["Matcher", "Origin", "Series", "Stages"]
 
 
 class Stages(Protocol[T]):
@@ -28,7 +28,7 @@ class Stages(Protocol[T]):
 
 
 class Matcher:
-    """Holds no state between records, so threads can share one."""
+    """No answer depends on an earlier record, and threads can share one."""
 
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
@@ -37,20 +37,30 @@ class Matcher:
 
     def candidates(self, block: bytes) -> Iterator[tuple[int, bytes]]:
         """The lines of a block that pass the prefilter, each with its offset."""
-        end = 0
+        return zip(*self.sift(block), strict=True)
+
+    def sift(self, block: bytes) -> tuple[list[int], list[bytes]]:
+        """The same, as a list of offsets and a list of lines."""
+        offsets, lines = [], []
+        end, before, after = 0, block.rfind, block.find
         for _, hit, _ in self._find(block):
             if hit >= end:
-                start = block.rfind(b"\n", 0, hit) + 1
-                end = block.find(b"\n", hit)
+                start, end = before(10, 0, hit) + 1, after(10, hit)
                 if end < 0:
                     end = len(block)
-                yield start, block[start : min(end, start + LONGEST_RECORD)]
+                offsets.append(start)
+                lines.append(
+                    block[start : end if end - start < LONGEST_RECORD else start + LONGEST_RECORD]
+                )
+        return offsets, lines
 
     def tally(self, block: bytes) -> dict[Series, int]:
         """How often each series counts in a block of lines, in the order first seen."""
-        series = self.series
-        found = Counter(series(line.decode(errors="replace")) for _, line in self.candidates(block))
-        return {key: count for key, count in found.items() if key}
+        return self._tally(self.sift(block)[1])
+
+    @cached_property
+    def _tally(self) -> Tally:
+        return Tally(self.series)
 
     @cached_property
     def event(self) -> Stages[dict[str, str] | None]:
@@ -92,17 +102,10 @@ class Matcher:
         first = (*self.plan.envelope, *self.plan.dispatch)
         return self.function([first, "if not kind: return None", stages, *ending])
 
-    def function(self, parts: list[Block | str]) -> Callable[..., Any]:
-        """A function like `Stages`, from blocks of the plan and lines of Python."""
-        printer = PythonPrinter()
-        every = tuple(
-            statement for part in parts if not isinstance(part, str) for statement in part
-        )
+    def function(self, parts: list[Block | str], *, keep: bool = True) -> Callable[..., Any]:
+        """A function like `Stages`, from blocks of the plan and lines of Python.
+
+        With `keep`, its code is cached on disk.
+        """
         labels = (name for counter in self.plan.counters for name in counter.variables)
-        names = sorted({*variables(every), *OUTPUTS, *EVENT_FIELDS, *labels} - {"text", "origin"})
-        lines = [
-            "def run(text, origin='file', record=None):",
-            f"    document = None; {' = '.join(names)} = ''",
-            *(f"    {part}" if isinstance(part, str) else printer.text(part, 1) for part in parts),
-        ]
-        return printer.function("\n".join(lines))
+        return function(parts, (*OUTPUTS, *EVENT_FIELDS, *labels), keep)

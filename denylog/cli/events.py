@@ -3,7 +3,6 @@
 import os
 import sys
 from argparse import ArgumentParser, Namespace
-from typing import Any
 
 import orjson
 import stringzilla
@@ -11,6 +10,7 @@ import stringzilla
 from denylog.cli import flags
 from denylog.logs import read_logs
 from denylog.plan.load import load_plan
+from denylog.plugin.json_events import JsonEvents
 from denylog.plugin.matcher import Matcher
 from denylog.terminal import terminal_safe_json
 
@@ -22,20 +22,20 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     matcher = Matcher(load_plan(flags.options(args)))
-    match, newlines, dumps = matcher.event, stringzilla.count, orjson.dumps
+    as_json, newlines = JsonEvents(matcher.event), stringzilla.count
     for name, blocks in read_logs(args.logs, matcher):
-        file, number = os.fsencode(name).decode(errors="replace"), 1
+        file = orjson.dumps(os.fsencode(name).decode(errors="replace"))
+        form = b'%%b,"file":%b,"line":%%d}\n' % file.replace(b"%", b"%%")
+        number = 1
         for block in blocks:
+            offsets, lines = matcher.sift(block)
             counted, out = 0, []
-            for offset, line in matcher.candidates(block):
-                event: dict[str, Any] | None = match(line.decode(errors="replace"))
+            for offset, event in zip(offsets, as_json(lines), strict=True):
                 if event:
                     number += newlines(block, b"\n", counted, offset)
                     counted = offset
-                    event["file"], event["line"] = file, number
-                    out.append(dumps(event))
+                    out.append(form % (event[:-1], number))
             number += newlines(block, b"\n", counted)
-            if out:
-                sys.stdout.buffer.write(terminal_safe_json(b"\n".join(out)) + b"\n")
-                sys.stdout.buffer.flush()
+            sys.stdout.buffer.write(terminal_safe_json(b"".join(out)))
+            sys.stdout.buffer.flush()
     return 0

@@ -10,7 +10,7 @@ import javaproperties
 import yaml
 
 from denylog.errors import DenylogError
-from denylog.grammar.nodes import Node, read_yaml
+from denylog.grammar.nodes import DEEPEST, Node, read_yaml
 
 Settings = list[tuple[str, str]]
 """Each value with its path, as in `appenders.console.patternlayout.pattern`."""
@@ -44,7 +44,7 @@ def _settings(path: Path, content: bytes) -> Settings:
         settings: Settings = []
         for setting in _from_yaml(read_yaml(path, content), ""):
             settings.append(setting)
-            if len(settings) > MOST_SETTINGS or setting[0].count(".") > 50:
+            if len(settings) > MOST_SETTINGS:
                 raise DenylogError(f"{path} is too large for a Log4j configuration")
         return settings
     try:
@@ -57,15 +57,17 @@ def _settings(path: Path, content: bytes) -> Settings:
         raise DenylogError(f"cannot read {path} as a Log4j configuration: {error}") from None
 
 
-def _from_yaml(node: Node, path: str) -> Iterator[tuple[str, str]]:
+def _from_yaml(node: Node, path: str, depth: int = 0) -> Iterator[tuple[str, str]]:
+    if depth > DEEPEST:
+        raise node.error("too large for a Log4j configuration: an alias holds itself")
     yield path, node.text() if isinstance(node.node, yaml.ScalarNode) else ""
     if isinstance(node.node, yaml.SequenceNode):
         for item in node.items():
-            yield from _from_yaml(item, path)
+            yield from _from_yaml(item, path, depth + 1)
     elif isinstance(node.node, yaml.MappingNode):
         # Log4j takes a key twice, as in two appenders of one type.
         for key, value in node.node.value:
-            yield from _from_yaml(Node(node.file, value), f"{path}.{key.value}")
+            yield from _from_yaml(Node(node.file, value), f"{path}.{key.value}", depth + 1)
 
 
 def _from_xml(element: ElementTree.Element, parent: str) -> Iterator[tuple[str, str]]:

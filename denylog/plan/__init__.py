@@ -15,7 +15,7 @@ SAMPLED = "denylog_sampled_records_total", "A thin sample of all input, by wheth
 SAMPLE_RESULTS = ("ok", "no_field", "no_layout")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Plan:
     """An engine runs the stages in this order, over one set of variables.
 

@@ -15,7 +15,7 @@ CLIENT_CHOSEN = ("role", "proxy_role", "resource", "subscription", "client", "ac
 _CLOSED = ("system", "rule", *CLOSED_FIELDS)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Counter:
     """The series cap works in steps, each with its own count of admitted label sets.
 

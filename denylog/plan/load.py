@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from pathlib import Path
 
+from denylog.cache import cached
 from denylog.errors import DenylogError
 from denylog.model import COUNTED_KINDS
 from denylog.options import Options
@@ -14,10 +15,15 @@ EVENT_KINDS = (*COUNTED_KINDS, "detail")
 
 def load_plan(options: Options = Options(), kinds: Collection[str] = EVENT_KINDS) -> Plan:  # noqa: B008
     """`kinds` are the kinds of rule that give events; `unrecognized` always does."""
-    from denylog.grammar.loader import load_pack
-    from denylog.plan.build import build_plan
+    rules, layouts = rule_files(options.rules), _layout_files(options)
 
-    return build_plan(load_pack(rule_files(options.rules)), options, kinds, _layout_files(options))
+    def build() -> Plan:
+        from denylog.grammar.loader import load_pack
+        from denylog.plan.build import build_plan
+
+        return build_plan(load_pack(rules), options, kinds, layouts)
+
+    return cached((rules, layouts, options, sorted(kinds)), build)
 
 
 def _layout_files(options: Options) -> dict[str, bytes]:

@@ -11,7 +11,7 @@ from denylog.plan.wordings import readings, telling
 SHORTEST = 4
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Prefilter:
     """A record that fails it gives no event. One that passes may give none either."""
 

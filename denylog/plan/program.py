@@ -11,12 +11,12 @@ from typing import Literal
 from denylog.patterns import Gap, Pattern, names
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Var:
     name: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Group:
     """A field of the latest `Match` that held, from 1. Empty if a cut line did not reach it."""
 
@@ -27,7 +27,7 @@ class Group:
 Value = Var | Group
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Is:
     """The value equals, holds, starts with or ends with one of the texts."""
 
@@ -36,7 +36,7 @@ class Is:
     texts: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Match:
     """The pattern fits the value. If it has fields, they become the groups.
 
@@ -47,12 +47,12 @@ class Match:
     pattern: Pattern
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Not:
     test: "Test"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Either:
     tests: tuple["Test", ...]
 
@@ -60,7 +60,7 @@ class Either:
 Test = Is | Match | Not | Either
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Set:
     """Give a variable the parts, joined. A `str` is a constant."""
 
@@ -72,21 +72,21 @@ Step = Literal["chomp", "plain", "mend", "last_name", "snake", "label"]
 """Clean-ups that each engine writes once. plugin/steps.py is the reference."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Apply:
     name: str
     step: Step
     value: Value
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Open:
     """Make a JSON text the document that `Read` reads; with None, the agent's record."""
 
     value: Var | None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Read:
     """Give a variable the text, or whole number, under a key of the document, mended.
 
@@ -99,7 +99,7 @@ class Read:
     key: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Branch:
     tests: tuple[Test, ...]
     """All must hold. They are tried in order, up to the first that fails."""
@@ -107,7 +107,7 @@ class Branch:
     comment: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Choice:
     """Run the first branch that holds."""
 
@@ -115,7 +115,7 @@ class Choice:
     otherwise: "Block" = ()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Repeat:
     """Run the body until the variable is not empty, so many times at most."""
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from denylog.patterns import Fixed, Gap, Pattern, Run, Typed, segments
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Dialect:
     """Classes are always spelled out: `\\d`, `\\w` and `.` differ between engines."""
 

@@ -1,0 +1,54 @@
+"""Remembering repeated lines must never change an answer."""
+
+import json
+import random
+import re
+from collections import Counter
+
+import pytest
+
+from denylog.corpus import read_corpus
+from denylog.options import Options
+from denylog.plan.load import load_plan
+from denylog.plugin.json_events import JsonEvents
+from denylog.plugin.matcher import Matcher
+from tests.rendering import STAMP, WRAPPERS
+
+START = f"{STAMP} [io] WARN  ServerCnx - [/10.0.0.7:40100] Client is not authorized to Produce with role "
+
+
+def storm(seed):
+    """Sample lines again and again, with new minutes, seconds and ports, in names as well."""
+    rng = random.Random(seed)
+    lines = [case.line for case in read_corpus() if "\n" not in case.line]
+    lines += [START + role for role in ("at 10:00:00", "10.0.0.9:40100", "nul\0", "Zulu")]
+    wrap = rng.choice([str, *WRAPPERS.values()])
+
+    def changed(line):
+        digits = re.compile(r":\d\d:\d\d[,.]?\d*|:\d{5}")
+        return digits.sub(lambda m: re.sub(r"\d", lambda _: rng.choice("012"), m[0]), wrap(line))
+
+    chosen = [*rng.sample(lines, 30), *lines[-4:-2]]
+    blocks = [[changed(rng.choice(chosen)).encode() for _ in range(150)] for _ in range(4)]
+    return [*blocks, [line.encode() for line in lines]]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_block_gives_what_its_lines_give_one_by_one(seed):
+    matcher = Matcher(load_plan(Options(add_labels=["resource", "client"])))
+    as_json = JsonEvents(matcher.event)
+    for lines in storm(seed):
+        one_by_one = Counter(filter(None, (matcher.series(line.decode()) for line in lines)))
+        assert matcher.tally(b"\n".join(lines)) == one_by_one
+        events = [json.loads(text) if text else None for text in as_json(lines)]
+        assert events == [matcher.event(line.decode()) for line in lines]
+
+
+def test_a_role_that_looks_like_a_clock_is_told_from_the_next():
+    matcher = Matcher(load_plan())
+    roles = [f"at 10:00:{second:02}" for second in range(10)]
+    block = "".join(f"{START}{role}\n" for role in roles).encode()
+    for _ in range(3):
+        assert {series[2]: n for series, n in matcher.tally(block).items()} == dict.fromkeys(
+            roles, 1
+        )

@@ -1,0 +1,119 @@
+import pytest
+
+from denylog.errors import DenylogError, RuleError
+from denylog.options import Options
+from denylog.plan.load import load_plan
+from denylog.plugin.matcher import Matcher
+from denylog.versions import Versions, parse_release
+from tests.rendering import STAMP
+
+RULE = """\
+format: 1
+system: pulsar
+rules:
+  - id: own.policy
+    kind: permission
+    logger: com.example.Policy
+    variants:
+      - message: 'Policy refused {role} the right to {operation:word} on {resource}'
+"""
+LINE = f"{STAMP} [io] WARN  com.example.Policy - Policy refused zoë the right to Publish on orders"
+
+
+def matcher(folder, content):
+    (folder / "own.yaml").write_bytes(content if isinstance(content, bytes) else content.encode())
+    return Matcher(load_plan(Options(rules=[folder])))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        RULE,
+        RULE.replace("\n", "\r\n"),
+        "\ufeff" + RULE.rstrip(),
+        RULE.encode("utf-16"),
+        "---\n" + RULE.replace("\n", "  \n\n").replace("format: 1", 'format: "1"'),
+    ],
+)
+def test_a_rule_file_loads_however_it_was_saved(tmp_path, content):
+    loaded = matcher(tmp_path, content)
+    assert loaded.tally(LINE.encode()) == {
+        ("denylog_denied_permissions_total", "pulsar", "zoë", "publish", "", "orders"): 1
+    }
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "column", "words"),
+    [
+        ("{role}", "{rol}", 8, 35, "did you mean 'role'?"),
+        ("{role}", "{role", 8, 34, "expected a field"),
+        (":word", ":wrod", 8, 65, "unknown type 'wrod'"),
+        ("{role}", "{reason}", 8, 35, "never free text"),
+        ("{role}", "<a|b", 8, 34, "expected alternatives"),
+        ("{role} the right to ", "{role}", 8, 19, "need text between"),
+        ("{resource}", "{role}", 8, 19, "stands twice"),
+        ("kind: permission", "kind: permision", 5, 11, "did you mean 'permission'?"),
+        ("    kind: permission\n", "", 4, 5, "'kind' is missing"),
+        ("logger:", "loger:", 6, 5, "did you mean 'logger'?"),
+        ("logger: com.example.Policy", "kind: login", 6, 5, "stands twice"),
+        ("logger: com.example.Policy", "versions: 5 to 6", 6, 15, "not a range"),
+        ("logger: com.example.Policy", "maps: none", 6, 11, "unknown map"),
+        ("logger: com.example.Policy", "when: {rle: x}", 6, 12, "unknown field"),
+        ("id: own.policy", "id: kafka.login", 4, 5, "already a rule of kind login"),
+        ("format: 1", "format: 2", 1, 9, "reads format 1"),
+        ("format: 1\n", "", 1, 1, "must state its format"),
+        ("    kind", "\tkind", 5, 1, "not tabs"),
+        ("'Policy refused {role} the", "[{role}] 'the", 8, 27, "single quotes"),
+        ("pulsar", "[" * 50, 2, 40, "nested"),
+    ],
+)
+def test_a_mistake_is_pointed_at(tmp_path, old, new, line, column, words):
+    with pytest.raises(RuleError) as caught:
+        matcher(tmp_path, RULE.replace(old, new))
+    assert str(caught.value).startswith(f"{tmp_path / 'own.yaml'}:{line}:{column}: ")
+    assert words in caught.value.problem
+
+
+def test_a_file_in_another_encoding_is_named_as_such(tmp_path):
+    with pytest.raises(RuleError, match="save the file as UTF-8"):
+        matcher(tmp_path, RULE.replace("right", "droit à").encode("latin-1"))
+
+
+def test_a_message_with_nothing_to_search_for_is_refused(tmp_path):
+    with pytest.raises(DenylogError, match=r"own\.yaml:8: a message needs 4 plain"):
+        matcher(tmp_path, RULE.partition("'")[0] + "'{role}: {resource}'")
+
+
+def test_a_new_wording_joins_a_built_in_rule_with_its_constants(tmp_path):
+    added = """\
+format: 1
+system: pulsar
+rules:
+  - id: pulsar.permission.topic
+    variants:
+      - message: 'Role {role} lacks {operation:word} on {resource}'
+"""
+    line = f"{STAMP} [io] WARN  ServerCnx - Role ann lacks PRODUCE on orders-partition-3"
+    assert matcher(tmp_path, added).tally(line.encode()) == {
+        ("denylog_denied_permissions_total", "pulsar", "ann", "produce", "topic", "orders"): 1
+    }
+
+
+def test_a_changed_file_is_read_again_and_changes_the_digest(tmp_path):
+    before, after = matcher(tmp_path, RULE), matcher(tmp_path, RULE.replace("refused", "barred"))
+    assert (bool(before.event(LINE)), bool(after.event(LINE))) == (True, False)
+    assert before.plan.pack.digest != after.plan.pack.digest
+    assert before.plan.pack.digest == matcher(tmp_path, RULE.replace("\n", "\r\n")).plan.pack.digest
+
+
+@pytest.mark.parametrize(
+    ("versions", "inside", "outside"),
+    [
+        ("3.0 - 4.0.5", ["3.0.0", "3.10.1", "4.0.5", "4.0", "4"], ["2.11.9", "4.0.6", "4.1"]),
+        ("4.0.7 - 4", ["4.0.7", "4.10.0", "4.0"], ["4.0.6", "5.0.0-M1"]),
+        ("3.0.13 - 3.0, 5.0+", ["3.0.14", "v5.0.0-M1", "6"], ["3.0.12", "3.1.0"]),
+    ],
+)
+def test_version_ranges(versions, inside, outside):
+    found = [r for r in inside + outside if parse_release(r) in Versions.parse(versions)]
+    assert found == inside
