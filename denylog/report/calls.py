@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from urllib.parse import unquote
 
 from denylog.report.model import Line, Refusal
+from denylog.report.names import whole_topic
 from denylog.report.store import AT_PROXY, Store
 
 SECONDS_APART = 5
+MOMENT = 0.1
 MOST_WAITING = 64
 
 _REFUSED = ("nauthorized", "not authorized", "super-user", "Don't have permission", "HTTP 40")
@@ -34,11 +36,17 @@ class Calls:
 
     def detail(self, line: Line) -> None:
         certain = line.rule != "pulsar.admin.denied" or _says_refused(line)
-        if (line.cause and not certain) or any(_repeats(line, c) for c in self._clues):
+        if line.cause and not certain:
             return
+        for clue in self._clues:
+            if not clue.call and _repeats(line, clue.line):
+                if certain and not clue.certain:
+                    clue.line, clue.certain = line, True
+                return
         # Some endpoints answer first, and log afterwards.
         for answer in self._nameless if certain and line.resource else ():
-            if abs(line.at - answer.at) < 0.1 and _in_path(line, answer):
+            close = abs(line.at - answer.at) < MOMENT and line.component == answer.component
+            if close and _in_path(line, answer):
                 self._nameless.remove(answer)
                 self._add(answer, line)
                 self._keep(_Clue(line, certain, _call(answer)))
@@ -53,7 +61,7 @@ class Calls:
             if len(self._nameless) > MOST_WAITING:
                 self._add(self._nameless.popleft(), None)
             return
-        best = max(clues, key=lambda c: (not c.call, c.line.thread == line.thread, c.certain))
+        best = max(clues, key=lambda clue: _fit(clue, line))
         best.call = call
         if best.line.kind != "login":
             self._add(line, best.line)
@@ -125,18 +133,11 @@ def _says_refused(line: Line) -> bool:
     return words or bool(line.operation)
 
 
-def _repeats(line: Line, clue: _Clue) -> bool:
-    """Some endpoints log one refusal twice, in different words."""
-    first = clue.line
-    if clue.call or first.role != line.role or first.thread != line.thread:
-        return False
-    if line.message:
-        differs = first.message != line.message
-        return differs and first.resource == line.resource and abs(line.at - first.at) < 1
-    if first.operation or not line.operation or abs(line.at - first.at) >= 1:
-        return False
-    clue.line, clue.certain = line, True
-    return True
+def _repeats(line: Line, first: Line) -> bool:
+    """Some endpoints log one refusal twice, in different words. An export has no words."""
+    same = (first.role, first.thread) == (line.role, line.thread) and first.kind == "detail"
+    same = same and first.resource in ("", line.resource) and abs(line.at - first.at) < MOMENT
+    return same and (first.message != line.message or not line.message)
 
 
 def _may_explain(clue: _Clue, answer: Line) -> bool:
@@ -148,12 +149,17 @@ def _may_explain(clue: _Clue, answer: Line) -> bool:
         same = same_thread or line.client == answer.client
         return same and answer.status == "401" and not clue.call
     # A clue that is spent may still serve a twin call, whose own was taken for a repeat.
-    return (not clue.call or abs(answer.at - line.at) < 0.1) and _in_path(line, answer)
+    return (not clue.call or abs(answer.at - line.at) < MOMENT) and _in_path(line, answer)
+
+
+def _fit(clue: _Clue, answer: Line) -> tuple[bool, bool, int]:
+    """Of clues that fit equally, the oldest is taken."""
+    return not clue.call, clue.line.thread == answer.thread, len(clue.line.resource)
 
 
 def _in_path(clue: Line, answer: Line) -> bool:
     if clue.resource_type not in ("topic", "namespace", "tenant"):
         return True
-    name, path = clue.resource.split("://")[-1], unquote(answer.resource)
-    name = name.partition("-partition-")[0]
-    return f"/{name}" in path or f"/{name}" in path.replace("+", " ")
+    name = whole_topic(clue.resource.split("://")[-1])
+    path = "/".join(map(whole_topic, unquote(answer.resource).split("/"))) + "/"
+    return f"/{name}/" in path or f"/{name}/" in path.replace("+", " ")

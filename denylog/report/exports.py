@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 import orjson
+import stringzilla
 
 from denylog.errors import DenylogError
 from denylog.model import KINDS
@@ -21,9 +22,9 @@ DEEPEST = 8
 
 _BOM = b"\xef\xbb\xbf"
 _OPENING = re.compile(rb"(?:%s)?\s*(?:\[\s*)?\{\r?\n|(?:%s)?\s*\[\r?\n\s*\{" % (_BOM, _BOM))
-_JSON = re.compile(rb'(?:%s)?\s*\[?\{ ?"' % _BOM)
 _SPACE = re.compile(r"\s*")
 _FIELDS = Line._fields[: Line._fields.index("at")]
+_TEXT_KEYS = ("line", "message", "log", "body", "_raw", "_msg")
 _ANSWERS = ("request", "http")
 _ADVICE = "export one event a line, as jq -c does"
 
@@ -37,7 +38,7 @@ def is_document(start: bytes) -> bool:
 
 
 def has_events(block: bytes) -> bool:
-    return bool(_JSON.match(block) and MARK.search(block))
+    return bool(stringzilla.contains(block, b"kind") and MARK.search(block))
 
 
 def from_document(name: str, blocks: Iterable[bytes]) -> Iterator[Numbered]:
@@ -90,7 +91,9 @@ def _events(value: Any, stamp: Any = "", depth: int = 0) -> Iterator[Numbered]:
         if value.get("kind") in (*KINDS, "unrecognized") and "system" in value:
             yield _event(value, stamp)
             return
-        value = [value["denylog"]] if "denylog" in value else list(value.values())
+        # Other texts may be a client's, which must not pass for an event.
+        inner = [v for key, v in value.items() if not isinstance(v, str) or key in _TEXT_KEYS]
+        value = [value["denylog"]] if "denylog" in value else inner
     if isinstance(value, list):
         for item in value:
             yield from _events(item, stamp, depth + 1)

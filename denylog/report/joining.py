@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from denylog.report.calls import Calls
 from denylog.report.checks import Checks
-from denylog.report.model import CUT_SHORT, Line, Refusal
+from denylog.report.model import ANY_TOPIC, CUT_SHORT, Line, Refusal
 from denylog.report.store import Store
 
 
@@ -51,6 +51,8 @@ class Joiner:
             request=line.request,
             client=line.client,
         )
+        if (line.request, line.resource_type) == ("init_producer_id", "topic"):
+            refusal = refusal._replace(resource="", reason=ANY_TOPIC)
         self.store.add(refusal, line)
 
     def _request(self, line: Line) -> None:

@@ -60,6 +60,8 @@ class Refusal(NamedTuple):
 
 KEY = Refusal._fields[:9]
 
+ANY_TOPIC = "any topic"
+"""An idempotent Kafka producer starts by asking whether it may write to any topic at all."""
 CUT_SHORT = "cut short"
 INITIAL_SUBSCRIPTION = "initial subscription"
 PROXY_TOO = "proxy too"

@@ -2,7 +2,7 @@
 
 import re
 
-from denylog.report.model import CUT_SHORT, Refusal
+from denylog.report.model import ANY_TOPIC, CUT_SHORT, Refusal
 
 COORDINATOR = "persistent://pulsar/system/transaction_coordinator_assign"
 TOKEN = "[token]"
@@ -48,6 +48,7 @@ def unusable(refusal: Refusal) -> str:
         return "The role would be read as a wildcard" if "*" in (role[0], role[-1]) else ""
     if resource == "*" or role.partition(":")[2] == "*":
         return "The name * would be read as a wildcard"
-    if not resource or resource != resource.strip() or role != role.strip():
+    unnamed = not resource and refusal.reason != ANY_TOPIC
+    if unnamed or resource != resource.strip() or role != role.strip():
         return "kafka-acls cannot take a name that is empty or has a space at either end"
     return ""

@@ -27,7 +27,7 @@ from denylog.report.state.grants import EITHER, ways
 Siblings = Callable[[str, str], list[Refusal]]
 """All that a role was refused on a resource."""
 
-ANY_TOPIC = "persistent://TENANT/NAMESPACE/TOPIC"
+UNKNOWN_TOPIC = "persistent://TENANT/NAMESPACE/TOPIC"
 
 _ALTERNATIVES = (
     ("if it produces", frozenset({"produce"})),
@@ -100,6 +100,8 @@ def _choices(
 
 
 def _caveats(what: Refusal, role: str, state: State) -> Iterator[str]:
+    if kept := state.grants.own(role, what.resource):
+        yield say("note.kept", actions=", ".join(sorted(kept)))
     if not what.resource:
         yield say("note.no_topic")
     elif " " in role:
@@ -111,7 +113,7 @@ def _caveats(what: Refusal, role: str, state: State) -> Iterator[str]:
 def _steps(
     what: Refusal, role: str, choices: tuple[tuple[str, frozenset[str]], ...], state: State
 ) -> Iterator[Step]:
-    grants, place = state.grants, what.resource or ANY_TOPIC
+    grants, place = state.grants, what.resource or UNKNOWN_TOPIC
     tool = "pulsar-admin", "namespaces" if what.resource_type == "namespace" else "topics"
     existing = grants.topics.get(namespace_of(place))
     if place.startswith("persistent://") and existing is not None and place not in existing:

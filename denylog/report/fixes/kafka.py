@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from denylog.report.fixes.grants import Siblings
 from denylog.report.fixes.wording import say
-from denylog.report.model import Advice, Finding, Refusal, Step
+from denylog.report.model import ANY_TOPIC, Advice, Finding, Refusal, Step
 from denylog.report.names import unusable
 from denylog.report.shell import option
 from denylog.report.state.acls import ANYONE, Acl, Acls, camel, logged_deny
@@ -57,7 +57,7 @@ def advise(finding: Finding, acls: Acls | None, siblings: Siblings) -> Advice:
             choices, notes = [(_INTENDED, operation) for operation in operations], []
     else:
         sentences = [say("missing_acl")]
-        if not acls and not what.detail:
+        if what.resource and not (acls or what.detail):
             sentences.append(say("note.maybe_deny"))
             place = _resource(what.resource_type, what.resource)
             words = ("kafka-acls", "--list", *place, "--resource-pattern-type", "match")
@@ -75,6 +75,8 @@ def acls_of(principal: str) -> Step:
 
 def _choices(finding: Finding, siblings: Siblings) -> tuple[Choices, list[str]]:
     what = finding.what
+    if what.reason == ANY_TOPIC:
+        return [("with its topic for TOPIC, " + _INTENDED, "write")], [say("note.any_topic")]
     if what.operation != "describe":
         powerful = what.resource_type == "cluster" and what.operation.startswith(("alter", "clu"))
         return [(_INTENDED, what.operation)], [say("note.cluster")] if powerful else []
@@ -119,7 +121,8 @@ def _allow(what: Refusal, operation: str, hosts: list[str]) -> tuple[str, ...]:
     return (
         *("kafka-acls", "--add", *option("--allow-principal", what.role)),
         *_hosts("--allow-host", hosts),
-        *("--operation", camel(operation), *_resource(what.resource_type, what.resource)),
+        *("--operation", camel(operation)),
+        *_resource(what.resource_type, what.resource or "TOPIC"),
     )
 
 

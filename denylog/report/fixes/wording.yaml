@@ -1,6 +1,6 @@
 # What the report says of each cause. A {name} is filled in.
 
-already_fixed: The cluster allows this now. If the refusals go on, its state was read too early.
+already_fixed: By the state that was read, the cluster allows this now.
 other_system: The system's own tools give this access.
 unusable_name: '{why}, so no command is given. Find the client, and the name that it should use.'
 probing.role: >-
@@ -54,6 +54,7 @@ note.super_user_unknown: If it is a super user, this is already fixed; --broker-
 note.either: The log cannot tell a producer from a consumer here, so run one of these grants.
 note.initial_subscription: A producer that creates an initial subscription needs consume too.
 note.together: A grant replaces the one before, so this has all that the role was refused here.
+note.kept: The command keeps {actions}, which it has now.
 note.proxy_too: The proxy's role, {proxy_role}, was refused as well.
 note.proxy_maybe: The proxy's role, {proxy_role}, needs the grant too unless it is a super user.
 note.no_topic: The line that names the topic is not in these logs.
@@ -63,8 +64,7 @@ note.space: >-
 note.unusable: '{why}, so no grant is given.'
 
 admin.tenant: >-
-  This needs an admin of the tenant, who may do anything in it. No grant gives it; better have an
-  admin make the call.
+  No grant gives this: it takes an admin of the tenant, who may do anything in it.
 admin.super_user: This needs a role in superUserRoles, or for some calls a tenant admin. No grant gives it.
 admin.function: This needs a tenant admin, or the action functions, sources or sinks on the namespace.
 admin.nameless: >-
@@ -74,8 +74,7 @@ admin.cve_policies: >-
   Produce or consume was enough to change a topic's policies until the fix for CVE-2024-28098
   (3.0.3, 3.1.3, 3.2.1), so an upgrade may have started this.
 admin.cve_management: >-
-  Less was enough for this until the fix for CVE-2024-29834 (3.0.4, 3.2.2), so an upgrade may have
-  started it.
+  The fix for CVE-2024-29834 (3.0.4, 3.2.2) tightened this call, so an upgrade may have started this.
 
 subscription_reserved: The subscription {subscription} is reserved for other roles.
 subscription_reserved.unknown: >-
@@ -111,4 +110,5 @@ note.maybe_deny: This broker's log looks the same when a Deny is the cause.
 note.kafka_either: The log cannot tell a producer from a consumer here; each ACL implies Describe.
 note.group: A consumer also needs Read on its group.
 note.follows: The client will need {operation} next, which implies Describe.
+note.any_topic: An idempotent producer needs Write on some topic, and the line does not say which.
 note.cluster: This gives power over the whole cluster, and is meant for brokers and administrators.

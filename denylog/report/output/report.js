@@ -49,8 +49,8 @@ function clock(bar) {
 }
 
 function duration(seconds) {
-  const [size, unit] = [[86400, "d"], [3600, "h"], [60, "min"], [1, "s"]].find(([size]) => seconds >= size);
-  return `${seconds / size} ${unit}`;
+  const [size, unit] = [[86400, "day"], [3600, "hour"], [60, "minute"], [1, "second"]].find(([size]) => seconds >= size);
+  return seconds === size ? unit : `${seconds / size} ${unit}s`;
 }
 
 function draw(series) {

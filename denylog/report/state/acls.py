@@ -6,7 +6,7 @@ from ipaddress import ip_address
 from typing import NamedTuple
 
 from denylog.errors import DenylogError
-from denylog.report.model import Refusal
+from denylog.report.model import ANY_TOPIC, Refusal
 from denylog.report.state.files import text_of
 from denylog.report.state.grants import looks_like
 
@@ -51,7 +51,9 @@ class Acl(NamedTuple):
 
     def misses(self, refusal: Refusal) -> list[str]:
         """Which of principal, host and pattern do not match."""
-        if self.pattern == "prefixed":
+        if refusal.reason == ANY_TOPIC:
+            named = self.permission == "allow" or self.name == "*"
+        elif self.pattern == "prefixed":
             named = refusal.resource.startswith(self.name)
         else:
             named = self.name in ("*", refusal.resource)

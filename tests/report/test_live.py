@@ -1,0 +1,244 @@
+"""On real brokers: a client is refused, the report names the cause, the real admin tool runs its
+commands, the client then succeeds, and what worked before still works."""
+
+import itertools
+import shlex
+
+import pytest
+
+pytestmark = pytest.mark.live
+
+COORDINATOR = "persistent://pulsar/system/transaction_coordinator_assign"
+NUMBERS = itertools.count()
+
+
+class Case:
+    """One client's trouble, from the moment that this was made."""
+
+    def __init__(self, cluster, findings, folder):
+        self.cluster, self._findings, self._folder = cluster, findings, folder
+        self.begin()
+
+    def begin(self):
+        self._mark = self.cluster.logs.mark()
+
+    def finding(self, cause, role, *flags):
+        folder = self._folder / str(next(NUMBERS))
+        folder.mkdir()
+        logs = self.cluster.logs.copy(self._mark, folder)
+        found = self._findings(*(logs[name] for name in logs if name.endswith(".log")), *flags)
+        own = [finding for finding in found if finding["role"] == role]
+        assert {finding["cause"] for finding in own} == {cause}, found
+        return own[0]
+
+    def run(self, command):
+        tool, *words = shlex.split(command)
+        done = getattr(self.cluster, {"pulsar-admin": "admin", "kafka-acls": "acls"}[tool])(*words)
+        assert done.returncode == 0, (command, done.stdout, done.stderr)
+        return done.stdout
+
+    def mend(self, finding, skip=()):
+        """Runs its commands, but for the alternatives with one of these words in their note."""
+        assert finding["commands"]
+        for command, note in zip(finding["commands"], finding["command_notes"], strict=True):
+            if not any(word in note for word in skip):
+                self.run(command)
+
+
+@pytest.fixture
+def pulsar(live_pulsar, findings, tmp_path, file):
+    """With a namespace and a topic of its own. `state` are the flags that ask the admin API."""
+    namespace = f"report{next(NUMBERS)}/eu"
+    live_pulsar.create_namespace(namespace)
+    live_pulsar.manage(f"PUT persistent/{namespace}/orders")
+    case = Case(live_pulsar, findings, tmp_path)
+    case.namespace, case.topic = namespace, f"persistent://{namespace}/orders"
+    token = file(live_pulsar.token("admin"))
+    case.state = "--admin-url", live_pulsar.http_url(), "--token-file", token
+    return case
+
+
+@pytest.fixture
+def kafka(live_kafka, findings, tmp_path, file):
+    topic = f"report{next(NUMBERS)}-orders"
+    live_kafka.create_topics(topic)
+    case = Case(live_kafka, findings, tmp_path)
+    case.topic, case.user = topic, f"User:{topic}"
+    case.state = lambda: ("--acls", file(case.run("kafka-acls --list")))
+    return case
+
+
+def test_missing_grant_through_the_proxy_from_logs_alone(pulsar, live_pulsar):
+    role, ask = "-$(id);'é'/x", live_pulsar.ask
+    live_pulsar.grant(role, pulsar.namespace, "consume")
+    assert ask(role, "produce", pulsar.topic, via="proxy")
+    finding = pulsar.finding("missing_grant", role)
+    assert finding["proxy_roles"] == ["proxy"]
+    pulsar.mend(finding)
+    assert ask(role, "produce", pulsar.topic, via="proxy") is None
+    assert ask(role, "subscribe", pulsar.topic) is None
+    assert pulsar.finding("already_fixed", role, *pulsar.state)["commands"] == []
+
+
+def test_missing_grant_keeps_the_topics_other_action(pulsar, live_pulsar, file):
+    live_pulsar.grant("cart", pulsar.topic, "consume")
+    assert live_pulsar.ask("cart", "produce", pulsar.topic)
+    policies = file(pulsar.run(f"pulsar-admin namespaces policies {pulsar.namespace}"))
+    pulsar.mend(pulsar.finding("missing_grant", "cart", "--permissions", policies))
+    for request in ("produce", "subscribe"):
+        assert live_pulsar.ask("cart", request, pulsar.topic) is None
+
+
+def test_a_lookup_of_a_topic_that_does_not_exist_yet(pulsar, live_pulsar):
+    topic = f"{pulsar.topic}-new"
+    assert live_pulsar.ask("cart", "partition_metadata", topic)
+    pulsar.mend(pulsar.finding("missing_grant", "cart", *pulsar.state), skip=["produces", "both"])
+    assert live_pulsar.ask("cart", "subscribe", topic) is None
+    assert live_pulsar.ask("cart", "produce", topic)
+
+
+def test_subscription_reserved(pulsar, live_pulsar):
+    for role in ("cart", "till"):
+        live_pulsar.grant(role, pulsar.namespace, "consume")
+    live_pulsar.manage(f"POST namespaces/{pulsar.namespace}/permissions/subscription/a-b", ["till"])
+    assert live_pulsar.ask("cart", "subscribe", pulsar.topic, subscription="a-b")
+    pulsar.mend(pulsar.finding("subscription_reserved", "cart", *pulsar.state))
+    for role in ("cart", "till"):
+        assert live_pulsar.ask(role, "subscribe", pulsar.topic, subscription="a-b") is None
+
+
+def test_subscription_prefix(pulsar, live_pulsar):
+    live_pulsar.grant("cart", pulsar.namespace, "consume")
+    live_pulsar.manage(f"POST namespaces/{pulsar.namespace}/subscriptionAuthMode", "Prefix")
+    assert live_pulsar.ask("cart", "subscribe", pulsar.topic)
+    assert "cart-NAME" in pulsar.finding("subscription_prefix", "cart")["explanation"]
+    assert live_pulsar.ask("cart", "subscribe", pulsar.topic, subscription="cart-NAME") is None
+
+
+def test_transaction_coordinator(pulsar, live_pulsar):
+    assert live_pulsar.ask("ledger", "partition_metadata", COORDINATOR)
+    pulsar.mend(pulsar.finding("transaction_coordinator", "ledger"), skip=["look"])
+    assert live_pulsar.ask("ledger", "partition_metadata", COORDINATOR) is None
+    assert live_pulsar.ask("ledger", "lookup", f"{COORDINATOR}-partition-0") is None
+
+
+def test_proxy_lacks_grant(pulsar, live_pulsar):
+    live_pulsar.grant("cart", pulsar.topic, "produce")
+    live_pulsar.grant("edge-proxy", pulsar.topic, "consume")
+    live_pulsar.grant("till", pulsar.topic, "consume")
+    assert live_pulsar.ask("cart", "produce", pulsar.topic, via="edge-proxy")
+    pulsar.mend(pulsar.finding("proxy_lacks_grant", "cart", *pulsar.state))
+    assert live_pulsar.ask("cart", "produce", pulsar.topic, via="edge-proxy") is None
+    assert live_pulsar.ask("till", "subscribe", pulsar.topic, via="edge-proxy") is None
+
+
+def test_revoked(pulsar, live_pulsar):
+    live_pulsar.grant("cart", pulsar.namespace, "produce")
+    live_pulsar.load(pulsar.topic)
+    with live_pulsar.connect("cart") as connection:
+        assert connection.ask("produce", pulsar.topic) is None
+        live_pulsar.revoke("cart", pulsar.namespace)
+        connection.receive()
+    pulsar.mend(pulsar.finding("revoked", "cart"), skip=["look"])
+    assert live_pulsar.ask("cart", "produce", pulsar.topic) is None
+
+
+def test_wildcard_mismatch_and_wrong_namespace(pulsar, live_pulsar):
+    other = pulsar.namespace.replace("/eu", "/us")
+    live_pulsar.create_namespace(other)
+    live_pulsar.grant("team-*-x", pulsar.namespace, "produce")
+    live_pulsar.grant("cart", other, "produce")
+    for role, cause in (("team-a-x", "wildcard_mismatch"), ("cart", "wrong_namespace")):
+        assert live_pulsar.ask(role, "produce", pulsar.topic)
+        pulsar.mend(pulsar.finding(cause, role, *pulsar.state))
+        assert live_pulsar.ask(role, "produce", pulsar.topic) is None
+    assert live_pulsar.ask("cart", "produce", f"persistent://{other}/x") is None
+
+
+def test_admin_denied(pulsar, live_pulsar):
+    tenant = pulsar.namespace.partition("/")[0]
+    live_pulsar.manage(
+        f"POST tenants/{tenant}", {"adminRoles": ["boss"], "allowedClusters": ["standalone"]}
+    )
+    live_pulsar.load(pulsar.topic)
+    calls = {
+        "watcher": f"GET /admin/v2/persistent/{pulsar.namespace}/orders/subscriptions",
+        "ops": f"GET /admin/v2/namespaces/{pulsar.namespace}/retention",
+    }
+    for role, call in calls.items():
+        assert live_pulsar.rest(role, call, via="proxy").status_code in (401, 403)
+        finding = pulsar.finding("admin_denied", role, *pulsar.state)
+        assert finding["count"] == 1
+        pulsar.mend(finding)
+        assert live_pulsar.rest(role, call, via="proxy").ok
+    assert live_pulsar.rest("boss", calls["ops"]).ok
+
+
+def test_not_found(pulsar, live_pulsar):
+    topic = "persistent://report-absent/eu/orders"
+    assert live_pulsar.ask("cart", "lookup", topic)
+    pulsar.mend(pulsar.finding("not_found", "cart"), skip=["look"])
+    pulsar.begin()
+    assert live_pulsar.ask("cart", "lookup", topic)
+    pulsar.mend(pulsar.finding("missing_grant", "cart", *pulsar.state), skip=["consumes", "both"])
+    assert live_pulsar.ask("cart", "produce", topic) is None
+
+
+def test_causes_that_no_command_mends(pulsar, live_pulsar):
+    assert live_pulsar.ask("behind", "connect", via="new-proxy")
+    assert live_pulsar.ask("edge-proxy", "connect")
+    assert live_pulsar.ask("other", "end_txn", live_pulsar.transaction("owner"))
+    assert live_pulsar.ask("late", "connect", via="proxy", auth_data=live_pulsar.token("late", -60))
+    for n in range(50):
+        assert live_pulsar.ask("scan", "lookup", f"{pulsar.topic}{n}")
+    causes = {"behind": "untrusted_proxy", "edge-proxy": "proxy_role_misused", "other": "not_owner"}
+    for role, cause in (causes | {"scan": "probing", None: "login_failed"}).items():
+        finding = pulsar.finding(cause, role)
+        assert finding["commands"] == []
+    assert finding["reason"] == "expired"
+
+
+def test_missing_acl_of_a_producer_and_then_a_consumer(kafka, live_kafka):
+    assert live_kafka.produce(kafka.user, kafka.topic)
+    kafka.mend(kafka.finding("missing_acl", kafka.user), skip=["consumes"])
+    assert live_kafka.produce(kafka.user, kafka.topic) is None
+    # First the group is refused, and only then the topic.
+    for _ in range(2):
+        kafka.begin()
+        assert live_kafka.consume(kafka.user, kafka.topic, "--my group")
+        kafka.mend(kafka.finding("missing_acl", kafka.user))
+    assert live_kafka.consume(kafka.user, kafka.topic, "--my group") is None
+    assert live_kafka.produce(kafka.user, kafka.topic) is None
+    kafka.finding("already_fixed", kafka.user, *kafka.state())
+
+
+def test_missing_acl_of_an_admin_call(kafka, live_kafka):
+    assert live_kafka.call(kafka.user, "describe_topic_configs", kafka.topic)
+    kafka.mend(kafka.finding("missing_acl", kafka.user))
+    assert live_kafka.call(kafka.user, "describe_topic_configs", kafka.topic) is None
+
+
+def test_explicit_deny(kafka, live_kafka):
+    live_kafka.allow(kafka.user, "Describe", "Topic", kafka.topic)
+    kafka.run(
+        f"kafka-acls --add --deny-principal User:* --deny-host 127.0.0.1 --operation Write "
+        f"--topic {kafka.topic[:-6]} --resource-pattern-type prefixed"
+    )
+    assert live_kafka.produce(kafka.user, kafka.topic)
+    kafka.mend(kafka.finding("explicit_deny", kafka.user))
+    assert live_kafka.produce(kafka.user, kafka.topic) is None
+
+
+@pytest.mark.parametrize(
+    ("cause", "mistake"),
+    [
+        ("principal_mismatch", "--allow-principal user:{0} --topic {0}"),
+        ("host_mismatch", "--allow-principal User:{0} --topic {0} --allow-host 127.0.0.0/8"),
+        ("pattern_mismatch", "--allow-principal User:{0} --topic report*"),
+    ],
+)
+def test_an_acl_that_just_misses(kafka, live_kafka, cause, mistake):
+    kafka.run(f"kafka-acls --add --operation Write {mistake.format(kafka.topic)}")
+    assert live_kafka.produce(kafka.user, kafka.topic)
+    kafka.mend(kafka.finding(cause, kafka.user, *kafka.state()))
+    assert live_kafka.produce(kafka.user, kafka.topic) is None
