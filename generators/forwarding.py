@@ -38,13 +38,15 @@ The sidecar reads the same variable. A generated file never holds the token itse
 
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 
 from denylog.address import DEFAULT_ADDRESS, Address
 from denylog.generators.settings import Settings
 from denylog.model import Pack, Rule
 from denylog.plan import Plan
 from denylog.plan.load import EVENT_KINDS
-from denylog.plan.prefilter import prefilter
+from denylog.plan.prefilter import Prefilter, prefilter
+from denylog.sources import RULES
 
 INGEST_PATH = "/ingest"
 ORIGIN_KEY, TEXT_KEY, POD_KEY = "denylog_origin", "denylog_text", "denylog_pod"
@@ -83,8 +85,17 @@ def starvation_warnings(plan: Plan) -> Iterator[str]:
     """One for each rule whose lines an agent would hold back, unless generated with that rule."""
     pack, stems = plan.pack, _stems(plan.pack)
     systems = tuple(replace(system, vocabulary=()) for system in pack.systems)
+    # An agent sends a parsed record for its headline only if it was generated with that headline.
+    built_in = [
+        replace(rule, variants=(variant,))
+        for rule, variant in pack.variants()
+        if Path(variant.place).is_relative_to(RULES)
+    ]
+    known = _broad(replace(pack, rules=tuple(built_in)), stems).headlines
     for rule in _with_events(pack):
-        if missing := _uncovered(replace(pack, rules=(rule,), systems=systems), stems):
+        alone = replace(pack, rules=(rule,), systems=systems)
+        new_headlines = [text for text in _broad(alone, stems).headlines if text not in known]
+        if missing := _uncovered(alone, stems) + new_headlines:
             yield (
                 f"an agent's prefilter may starve the rule {rule.id}, as {missing[0]!r} holds none "
                 "of the broad words; add a word of it to `broad_words` in its rule file, and "
@@ -100,8 +111,11 @@ def _with_events(pack: Pack) -> tuple[Rule, ...]:
     return tuple(rule for rule in pack.rules if rule.kind in EVENT_KINDS)
 
 
-def _uncovered(pack: Pack, stems: tuple[str, ...]) -> list[str]:
+def _broad(pack: Pack, stems: tuple[str, ...]) -> Prefilter:
     """The prefilter takes an offered word wherever one fits, and else a literal of its own."""
     systems = tuple(replace(system, prefilter=stems) for system in pack.systems)
-    literals = prefilter(replace(pack, systems=systems)).literals
-    return [literal for literal in literals if not any(stem in literal for stem in stems)]
+    return prefilter(replace(pack, systems=systems))
+
+
+def _uncovered(pack: Pack, stems: tuple[str, ...]) -> list[str]:
+    return [text for text in _broad(pack, stems).literals if not any(s in text for s in stems)]

@@ -3,12 +3,11 @@
 import re
 import zlib
 from collections.abc import Iterable, Iterator
-from functools import cache, partial
+from functools import cache
 from itertools import chain
-from typing import IO
 
 from denylog.logs import BLOCK
-from denylog.plugin.records import well_formed
+from denylog.plugin.records import all_objects, well_formed
 
 LARGEST_BATCH = 64 << 20
 DEEPEST = 100
@@ -83,10 +82,11 @@ def whole_lines(chunks: Iterable[bytes], longest: int = LARGEST_BATCH) -> Iterat
         yield b"".join((pending, b"\n"))
 
 
-def read_batch(body: IO[bytes], media_type: str) -> Iterator[tuple[bytes, int]]:
+def read_batch(body: Iterable[bytes], media_type: str) -> Iterator[tuple[bytes, int]]:
     """Blocks with one record a line, each with how many malformed ones were left out of it."""
-    first = body.read(BLOCK).removeprefix(_BOM)
-    chunks = chain([first], iter(partial(body.read, BLOCK), b""))
+    rest = iter(body)
+    first = (next(rest, b"") + next(rest, b"")).removeprefix(_BOM)
+    chunks = chain([first], rest)
     start = first.lstrip()
     # A line of Kafka's starts with `[` too.
     if re.match(rb"\[" if media_type == "application/json" else rb"\[\s*[\[\]{]", start):
@@ -125,6 +125,13 @@ def _elements(chunks: Iterator[bytes]) -> Iterator[bytes]:
     match = _element().match
     data = next(chunks).lstrip().removeprefix(b"[")
     while True:
+        # As agents write it, `},{` mostly parts two records. If one does not, the check fails.
+        most, parting, last = data.rpartition(b"},{")
+        if parting and b"\n" not in most:
+            lines = most.replace(b"},{", b"}\n{") + b"}\n"
+            if all_objects(lines):
+                yield lines
+                data = b"{" + last
         elements, position = [], 0
         while (found := match(data, position)) and found[2] == b",":
             elements.append(found[1])

@@ -32,28 +32,30 @@ class Ingest:
     async def batch(
         self, blocks: Iterable[tuple[bytes, int]], abandoned: Callable[[], bool] = lambda: False
     ) -> Tally:
-        """`blocks` may raise `Rejected`, so all are read before anything is counted."""
+        """`blocks` may raise `Rejected`, so all are read before a count or an event shows."""
         async with self._turn:
-            reader, tally, passed = self.transform.reader, Tally(), []
+            reader, tally, later = self.transform.reader, Tally(), []
             for block, malformed in blocks:
                 reader.sample_block(block, self.records + tally.records, tally)
                 tally.records += stringzilla.count(block, b"\n")
                 tally.malformed += malformed
-                if candidates := b"\n".join(reader.candidates(block)):
-                    passed.append(candidates)
+                if self.events or len(tally.series) > MOST_STAGED:
+                    later.append(b"\n".join(reader.candidates(block)))
+                else:
+                    reader.count(block, tally)
                 await asyncio.sleep(0)
             if abandoned():
                 # A sender that gave up waiting will send the batch again.
                 raise Rejected("cut_off", "the sender closed the connection before the answer")
-            for block in passed:
+            for block in later:
+                if len(tally.series) > MOST_STAGED:
+                    self.transform.metrics.add(tally)
+                    tally.series.clear()
                 if not self.events:
                     reader.count(block, tally)
                 elif events := reader.events(block, tally):
                     await asyncio.to_thread(self.events.write, [a | b for a, b in events])
                 await asyncio.sleep(0)
-                if len(tally.series) > MOST_STAGED:
-                    self.transform.metrics.add(tally)
-                    tally.series.clear()
             self.transform.metrics.add(tally)
             self.records += tally.records
             self.malformed += tally.malformed

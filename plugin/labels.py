@@ -24,6 +24,8 @@ def _is_free(name: str) -> bool:
 
 def as_text(labels: Mapping[str, object]) -> dict[str, str]:
     """Those with a usable name and a value that is text or a whole number."""
+    if not labels:
+        return {}
     return {
         name: mend(str(value))
         for name, value in labels.items()
@@ -32,8 +34,10 @@ def as_text(labels: Mapping[str, object]) -> dict[str, str]:
 
 
 def extra(labels: Mapping[str, str]) -> Extra:
-    names = sorted(labels)[:MOST_LABEL_NAMES]
-    return tuple(part for name in names for part in (name, label(labels[name])))
+    parts: Extra = ()
+    for name in sorted(labels)[:MOST_LABEL_NAMES]:
+        parts += (name, label(labels[name]))
+    return parts
 
 
 class Admission:

@@ -1,15 +1,17 @@
 """Run the matcher over lines, an agent's records and forwarded records, into a tally."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import stringzilla
 
 from denylog.generators.forwarding import LABEL_PREFIX, ORIGIN_KEY, POD_KEY, TEXT_KEY
 from denylog.generators.kubernetes import POD_FIELD
 from denylog.plan import LONGEST_RECORD, SAMPLED, Plan
+from denylog.plugin import repeats
 from denylog.plugin.labels import as_text, extra
-from denylog.plugin.matcher import Matcher, Origin
+from denylog.plugin.matcher import Matcher, Origin, Series
 from denylog.plugin.metrics import Tally
 from denylog.plugin.records import decode
 from denylog.plugin.steps import read
@@ -18,23 +20,35 @@ SAMPLED_FIRST, SAMPLED_EVERY = 100, 1000
 """The first records are all sampled, so that a wrong field or layout shows at once."""
 
 _FORWARDED = f'"{ORIGIN_KEY}"'.encode()
+_MALFORMED = ("malformed",)
 
 
-class Input(NamedTuple):
+@dataclass(slots=True)
+class Input:
     """One record, as the matcher takes it."""
 
     text: str
     origin: Origin = "file"
     record: Mapping[str, Any] | None = None
-    labels: Mapping[str, str] = {}
+    labels: Mapping[str, object] | None = None
+    """None for a forwarded record, whose labels are read only if it turns out to count."""
+
+    def own_labels(self) -> dict[str, str]:
+        if self.labels is not None:
+            return as_text(self.labels)
+        pairs, cut = (self.record or {}).items(), len(LABEL_PREFIX)
+        return as_text({key[cut:]: value for key, value in pairs if key.startswith(LABEL_PREFIX)})
 
 
 class Reader:
-    """Holds no state between records, so threads can share one."""
+    """No answer depends on an earlier record, and threads can share one."""
 
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.matcher = Matcher(plan)
+        # Compiled now, or else the first batch would hold up a scrape.
+        _ = self.matcher.series, self.matcher.event, self.matcher.sample
+        self._forwarded_tally = repeats.Tally(self._line_series)
         self._message_keys = dict(plan.pack.layouts.parsed.keys)["message"]
 
     def message(self, record: Mapping[str, Any], field: str | None = None) -> str:
@@ -56,29 +70,32 @@ class Reader:
             yield line
 
     def count(self, block: bytes, tally: Tally) -> None:
-        if not stringzilla.contains(block, _FORWARDED):
-            tally.series.update(self.matcher.tally(block))
-            return
-        for given in self._inputs(block, tally):
-            self._count(given, tally)
+        if stringzilla.contains(block, _FORWARDED):
+            found = self._forwarded_tally(list(self.candidates(block)))
+            tally.malformed += found.pop(_MALFORMED, 0)
+        else:
+            found = self.matcher.tally(block)
+        tally.series.update(found)
 
     def events(self, block: bytes, tally: Tally) -> list[tuple[dict[str, str], dict[str, str]]]:
-        """Count a block, and give the fields and the labels of each event in it."""
+        """The fields and the labels of each event in a block, which is counted as well."""
+        self.count(block, tally)
         return [
-            (fields, {**_pod(given), **given.labels})
-            for given in self._inputs(block, tally)
-            if (fields := self.event(given, tally))
+            (fields, _pod(given) | given.own_labels())
+            for given in map(self._input, self.candidates(block))
+            if given and (fields := self.event(given))
         ]
 
-    def event(self, given: Input, tally: Tally) -> dict[str, str] | None:
-        fields = self.matcher.event(given.text, given.origin, given.record)
-        if fields:
-            self._count(given, tally)
-        return fields
+    def event(self, given: Input) -> dict[str, str] | None:
+        return self.matcher.event(given.text, given.origin, given.record)
+
+    def series(self, given: Input) -> Series | None:
+        series = self.matcher.series(given.text, given.origin, given.record)
+        return series and series + extra(given.own_labels())
 
     def sample(self, given: Input, tally: Tally) -> None:
         result = self.matcher.sample(given.text, given.origin, given.record)
-        tally.series[(SAMPLED[0], result, *extra(given.labels))] += 1
+        tally.series[(SAMPLED[0], result, *extra(given.own_labels()))] += 1
 
     def sample_block(self, block: bytes, before: int, tally: Tally) -> None:
         """Sample the first line at least. `before` is how many records came earlier."""
@@ -89,17 +106,9 @@ class Reader:
             if line.strip() and (given := self._input(line)):
                 self.sample(given, tally)
 
-    def _count(self, given: Input, tally: Tally) -> None:
-        text, origin, record, labels = given
-        if series := self.matcher.series(text, origin, record):
-            tally.series[series + extra(labels) if labels else series] += 1
-
-    def _inputs(self, block: bytes, tally: Tally) -> Iterator[Input]:
-        for line in self.candidates(block):
-            if given := self._input(line):
-                yield given
-            else:
-                tally.malformed += 1
+    def _line_series(self, line: str) -> Series | None:
+        given = self._input(line.encode())
+        return self.series(given) if given else _MALFORMED
 
     def _input(self, line: bytes) -> Input | None:
         """None for a forwarded record that is malformed."""
@@ -113,13 +122,10 @@ class Reader:
 
     def _forwarded(self, record: dict[str, Any]) -> Input:
         text = record[TEXT_KEY] if TEXT_KEY in record else self.message(record)
-        cut = len(LABEL_PREFIX)
-        labels = {key[cut:]: record[key] for key in record if key.startswith(LABEL_PREFIX)}
         return Input(
             text[:LONGEST_RECORD] if isinstance(text, str) else "",
             "file" if record[ORIGIN_KEY] == "file" else "record",
             record,
-            as_text(labels) if labels else labels,
         )
 
 

@@ -25,19 +25,25 @@ class _Anything(msgspec.Struct, gc=False):
 _CHECK = msgspec.json.Decoder(_Anything)
 
 
-def well_formed(block: bytes) -> tuple[bytes, int]:
-    """The lines that are JSON objects, and how many others are not blank.
+def all_objects(block: bytes) -> bool:
+    """The quick check: true if each line is one JSON object, with no space around it.
 
     Raises RecursionError for one that is nested absurdly deep.
     """
-    # No JSON value holds `}\n{`, so then each line has one value at least.
-    lines = stringzilla.count(block, b"\n")
-    if len(block) <= LARGEST_DECODED and stringzilla.count(block, b"}\n{") == lines - 1:
-        try:
-            if len(_CHECK.decode_lines(block)) == lines:
-                return block, 0
-        except msgspec.DecodeError:
-            pass
+    if len(block) > LARGEST_DECODED:
+        return False
+    try:
+        values = len(_CHECK.decode_lines(block))
+    except msgspec.DecodeError:
+        return False
+    # No JSON value holds `}\n{`, so each of those is between two of the values.
+    return bool(values == stringzilla.count(block, b"\n") == stringzilla.count(block, b"}\n{") + 1)
+
+
+def well_formed(block: bytes) -> tuple[bytes, int]:
+    """The lines that are JSON objects, and how many others are not blank."""
+    if all_objects(block):
+        return block, 0
     given = [line for line in map(bytes.strip, block.split(b"\n")) if line]
     kept = [line + b"\n" for line in given if _is_object(line)]
     return b"".join(kept), len(given) - len(kept)

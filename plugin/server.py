@@ -5,10 +5,9 @@ import hmac
 import ssl
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, closing, suppress
 from functools import partial
-from tempfile import SpooledTemporaryFile
-from typing import IO, cast
+from typing import cast
 
 from aiohttp import BasicAuth, web
 
@@ -18,10 +17,9 @@ from denylog.generators.forwarding import INGEST_PATH
 from denylog.plugin.batches import STATUS, Gunzip, Rejected, check_size, read_batch
 from denylog.plugin.connection import Connection
 from denylog.plugin.ingest import Ingest
+from denylog.plugin.spool import Budget, Spool
 from denylog.terminal import say
 
-IN_MEMORY = 1 << 20
-"""The rest of a batch waits in a temporary file."""
 MOST_BATCHES = 64
 """How many can be under way at once."""
 
@@ -29,6 +27,7 @@ MOST_BATCHES = 64
 class Server:
     def __init__(self, ingest: Ingest, token: str | None, timeout: float) -> None:
         self._ingest, self._token, self._timeout = ingest, token, timeout
+        self._budget = Budget()
         self._under_way = 0
         self._stopping = False
         self._said: dict[str, float] = {}
@@ -83,7 +82,7 @@ class Server:
         self._under_way += 1
         try:
             self._admit(request)
-            with SpooledTemporaryFile(IN_MEMORY) as body:
+            with closing(Spool(self._budget)) as body:
                 await self._receive(request, body)
                 blocks = read_batch(body, request.content_type)
                 tally = await self._ingest.batch(blocks, connection.abandoned)
@@ -106,7 +105,7 @@ class Server:
             raise Rejected("unavailable", f"{MOST_BATCHES} batches are under way already")
         check_size(request.content_length or 0)
 
-    async def _receive(self, request: web.Request, body: IO[bytes]) -> None:
+    async def _receive(self, request: web.Request, body: Spool) -> None:
         encoding = request.headers.get("Content-Encoding", "").lower()
         if encoding not in ("", "identity", "gzip", "x-gzip"):
             raise Rejected("bad_encoding", "the batch is compressed, and not with gzip")
@@ -119,7 +118,7 @@ class Server:
                     received += len(chunk)
                     check_size(received)
                     for piece in gunzip.unpack(chunk) if gunzip else (chunk,):
-                        check_size(body.tell() + len(piece))
+                        check_size(body.size + len(piece))
                         body.write(piece)
                         await asyncio.sleep(0)
         except TimeoutError:
@@ -129,7 +128,6 @@ class Server:
             raise Rejected("cut_off", f"the batch is cut off after {received} bytes") from None
         if gunzip:
             gunzip.finish()
-        body.seek(0)
 
     def _refusal(self, rejected: Rejected) -> web.Response:
         reason, now = rejected.reason, time.monotonic()

@@ -13,7 +13,7 @@ from denylog.options import Options
 from denylog.plan import LONGEST_RECORD
 from denylog.plan.load import load_plan
 from denylog.plugin.event import Event
-from denylog.plugin.labels import as_text, is_label_name
+from denylog.plugin.labels import is_label_name
 from denylog.plugin.metrics import Metrics, Tally
 from denylog.plugin.reader import SAMPLED_EVERY, SAMPLED_FIRST, Input, Reader
 
@@ -85,17 +85,19 @@ class Transform:
         tally, before = Tally(), next(self._calls)
         if before < SAMPLED_FIRST or before % SAMPLED_EVERY == 0:
             reader.sample(given, tally)
-        fields = reader.event(given, tally) if reader.passes(given) else None
+        fields = reader.event(given) if reader.passes(given) else None
+        if fields and (series := reader.series(given)):
+            tally.series[series] += 1
         if tally.series:
             self.metrics.add(tally)
-        return Event(**fields, labels=given.labels) if fields else None
+        return Event(**fields, labels=given.own_labels()) if fields else None
 
     def _add_block(self, reader: Reader, block: bytes, tally: Tally) -> None:
         reader.sample_block(block, next(self._calls) * SAMPLED_FIRST, tally)
         self.metrics.add(tally)
 
 
-def _checked(labels: Mapping[str, str] | None) -> dict[str, str]:
+def _checked(labels: Mapping[str, str] | None) -> Mapping[str, str]:
     if not labels:
         return {}
     if len(labels) > MOST_LABEL_NAMES:
@@ -103,4 +105,4 @@ def _checked(labels: Mapping[str, str] | None) -> dict[str, str]:
     for name in labels:
         if not is_label_name(name):
             raise DenylogError(f"{name!r} cannot name a label, or is the name of an event's field")
-    return as_text(labels)
+    return labels

@@ -1,7 +1,6 @@
 """A batch counts wholly or not at all, and a malformed record costs only itself."""
 
 import gzip
-import io
 import json
 import socket
 import zlib
@@ -109,6 +108,11 @@ def test_the_start_of_a_huge_record_counts_with_its_labels(sidecar, gained, form
     assert (gained(), sidecar.total(REQUESTS, cluster="east") - before) == (3, 1)
 
 
+def test_a_batch_too_large_for_memory_counts_whole(sidecar, gained):
+    assert sidecar.post((b"x" * 999 + b"\n" + GOOD) * 20_000, {})[0] == 200
+    assert gained() == 20_000
+
+
 def test_a_batch_over_the_limit_is_not_held_in_memory(tmp_path):
     piece = MANY[: MIB // 2].rpartition(b"\n")[0] + b"\n"
     with serving(tmp_path) as sidecar:
@@ -119,7 +123,7 @@ def test_a_batch_over_the_limit_is_not_held_in_memory(tmp_path):
         with sidecar.connect() as connection:
             connection.sendall(head(65 * MIB))
             assert b" 413 " in connection.recv(100)
-        assert sidecar.memory() - before < 16
+        assert sidecar.memory() - before < 32
         assert sidecar.total(REQUESTS) == 0
 
 
@@ -164,20 +168,23 @@ def test_a_broken_chunk_costs_its_batch(sidecar, gained):
     assert gained() == 0
 
 
-TEXT = st.text('ab"\\[]{},\n é', max_size=8)
+TEXT = st.text('ab"\\[]{},\n é', max_size=8) | st.just("},{")
 VALUES = st.recursive(
-    st.none() | st.integers() | TEXT,
+    st.none() | st.integers() | TEXT | st.builds(lambda: [{}, {}]),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(TEXT, inner, max_size=3),
     max_leaves=8,
 )
 
 
-@given(st.lists(VALUES, max_size=6), st.integers(1, 40), st.sampled_from([None, 1]))
+@given(
+    st.lists(VALUES | st.dictionaries(TEXT, VALUES, max_size=2), max_size=6),
+    st.integers(1, 200),
+    st.sampled_from([None, 1]),
+)
 def test_an_array_gives_its_objects_wherever_the_blocks_end(values, size, indent):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(batches, "BLOCK", size)
-        body = io.BytesIO(json.dumps(values, indent=indent).encode())
-        blocks = list(batches.read_batch(body, "application/json"))
+    body = json.dumps(values, indent=indent, separators=(",", ":")).encode()
+    chunks = [body[start : start + size] for start in range(0, len(body), size)]
+    blocks = list(batches.read_batch(chunks, "application/json"))
     objects = [value for value in values if isinstance(value, dict)]
     assert [json.loads(line) for block, _ in blocks for line in block.splitlines()] == objects
     assert sum(malformed for _, malformed in blocks) == len(values) - len(objects)

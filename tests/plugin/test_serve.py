@@ -29,11 +29,13 @@ def lines_of(path):
 
 
 def as_records(path):
-    if path.suffix == ".json":
-        # Pulsar 5 can write `message` twice, and the first is the message.
-        first_wins = json.JSONDecoder(object_pairs_hook=lambda pairs: dict(reversed(pairs)))
-        return [first_wins.decode(line) | {"denylog_origin": "record"} for line in lines_of(path)]
-    return [forwarded(line) for line in lines_of(path)]
+    """Pulsar 5 can write `message` twice in one line, which no parsed record can hold."""
+    return [
+        json.loads(line) | {"denylog_origin": "record"}
+        if path.suffix == ".json" and line.count('"message":') < 2
+        else forwarded(line)
+        for line in lines_of(path)
+    ]
 
 
 FORMS = {
@@ -49,7 +51,7 @@ FORMS = {
         gzip.compress((data := json_lines(as_records(path)))[:999]) + gzip.compress(data[999:], 1),
         NDJSON | {"Content-Encoding": "gzip"},
     ),
-    "array": lambda path: (json.dumps(as_records(path)).encode(), JSON),
+    "array": lambda path: (json.dumps(as_records(path), separators=",:").encode(), JSON),
     "indented array with a byte-order mark": lambda path: (
         json.dumps(as_records(path), indent=2).encode("utf-8-sig"),
         {},
