@@ -1,13 +1,12 @@
 """Fluent Bit: one Lua filter reads records in place, and log_to_metrics exports its counts."""
 
-import shlex
 from pathlib import Path
 
 from denylog.address import Address
 from denylog.generators import forwarding
 from denylog.generators.fluent_bit import helm, pipeline, tags
 from denylog.generators.fluent_bit.script import script
-from denylog.generators.fluent_bit.syntax import Section, as_classic, as_yaml, file_name
+from denylog.generators.fluent_bit.syntax import Section, as_classic, as_yaml, file_name, yaml_value
 from denylog.generators.settings import Output, Settings
 from denylog.generators.templates import stamp
 from denylog.plan import Plan
@@ -18,7 +17,8 @@ _EVENTS = f"""\
 For the parsed events, add a dummy input with `tag {tags.EVENTS}` and `rate 10`, and an output \
 that matches that tag."""
 _CATCH_ALL = f"""\
-An output of yours with `Match *` would also receive the tag {{tag}}. Give it this instead:
+Our tags start with `denylog.`. Keep them from each output and filter of yours that has `Match *` \
+(or no `Match`) by giving it this instead:
   Match_Regex {tags.NOT_OURS}"""
 
 
@@ -28,7 +28,7 @@ def generate(plan: Plan, settings: Settings) -> Output:
     lua = script(plan, settings)
     if not settings.attached:
         state_dir = settings.state_dir or folder / "state"
-        whole = [pipeline.tail(settings, state_dir), *_branch(plan, settings, SCRIPT)]
+        whole = [pipeline.tail(plan, settings, state_dir), *_branch(plan, settings, SCRIPT)]
         advice = f"Start it with:\n  fluent-bit --config {{folder}}/{YAML}\n{_counters(settings)}"
         return Output({YAML: as_yaml(header, whole), SCRIPT: lua}, advice, state_dir)
 
@@ -49,9 +49,8 @@ Add it to your release of the chart fluent/fluent-bit, and have it scraped:
 Add this after the filters of your config, and restart Fluent Bit. In the classic syntax:
   @INCLUDE {folder / CLASSIC}
 In YAML, as the last thing in the file:
-  includes: [{shlex.quote(str(folder / YAML))}]"""
-    catch_all = _CATCH_ALL.format(tag=tags.FORWARD if settings.via_plugin else tags.METRICS)
-    return Output(files, f"{start}\n{catch_all}\n{_counters(settings)}")
+  includes: [{yaml_value(str(folder / YAML))}]"""
+    return Output(files, f"{start}\n{_CATCH_ALL}\n{_counters(settings)}")
 
 
 def _on_pod_address(settings: Settings) -> bool:

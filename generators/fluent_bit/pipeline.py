@@ -1,5 +1,6 @@
 """The inputs, filters and outputs around the Lua script."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -15,15 +16,19 @@ from denylog.plan import LONGEST_RECORD, PACK_INFO, Plan
 CHART_TAG = "kube.*"
 
 
-def tail(settings: Settings, state_dir: Path) -> Section:
+def tail(plan: Plan, settings: Settings, state_dir: Path) -> Section:
+    paths, comment = settings.paths, "Of a very long line, the start is read."
+    if paths == tuple(glob for system in plan.pack.systems for glob in system.log_files):
+        paths = tuple(re.sub(r"^/(\w)", r"/[\1]", glob) for glob in paths)
+        comment += " With the brackets, a folder that is not there is no error."
     uses_path = settings.select or settings.labels
     return Section(
         "input",
-        "Of a very long line, the start is read.",
+        comment,
         {
             "name": "tail",
             "tag": tags.LINES,
-            "path": path_list(settings.paths),
+            "path": path_list(paths),
             **({"path_key": fields.PATH_KEY} if uses_path else {}),
             "read_from_head": str(settings.from_start).lower(),
             "db": file_name(state_dir / "positions.db"),

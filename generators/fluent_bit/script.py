@@ -55,8 +55,6 @@ def _field(field: fields.Field) -> str:
 
 def _input(plan: Plan, settings: Settings, words: Iterable[str], tag: str) -> dict[str, object]:
     prefilter = plan.prefilter
-    # The sidecar's rules may be newer than ours, so it gets every record with such a headline.
-    attributes = (("", ("",)),) if settings.via_plugin else prefilter.attributes
     return {
         "stamp": stamp(plan),
         "quote": quote,
@@ -75,7 +73,10 @@ def _input(plan: Plan, settings: Settings, words: Iterable[str], tag: str) -> di
         "sources": list(map(_source, fields.sources(settings))),
         "words": list(map(quote, words)),
         "headlines": listed(f"[{quote(text)}] = true" for text in prefilter.headlines),
-        "attributes": listed(f"[{quote(key)}] = {strings(its)}" for key, its in attributes),
+        "attributes": listed(
+            f"[{quote(key)}] = {strings(its)}" for key, its in prefilter.attributes
+        ),
+        "via_plugin": settings.via_plugin,
     }
 
 

@@ -27,7 +27,7 @@ def as_yaml(header: str, sections: Sequence[Section]) -> str:
         for section in (section for section in sections if section.kind == kind):
             lines += _comment(section.comment, "    ")
             for number, (key, value) in enumerate(section.properties.items()):
-                lines.append(f"    {' ' if number else '-'} {key}: {_yaml_value(value)}")
+                lines.append(f"    {' ' if number else '-'} {key}: {yaml_value(value)}")
             lines.append("")
     return "\n".join(lines)
 
@@ -69,9 +69,9 @@ def file_name(path: Path) -> str:
     return str(path)
 
 
-def _yaml_value(value: Value) -> str:
+def yaml_value(value: Value) -> str:
     if not isinstance(value, str | int):
-        return f"[{', '.join(map(_yaml_value, value))}]"
+        return f"[{', '.join(map(yaml_value, value))}]"
     plain = re.fullmatch(r"[\w/][\w./-]*", str(value), re.ASCII)
     return str(value) if plain else "'" + str(value).replace("'", "''") + "'"
 

@@ -1,4 +1,4 @@
-"""Fluent Bit's generated script, on the LuaJIT that it embeds, called as its Lua filter calls it."""
+"""Fluent Bit's generated script, on LuaJIT, called as its Lua filter calls it."""
 
 from dataclasses import replace
 

@@ -41,7 +41,7 @@ local function source_of(record)
 end
 
 local function text_of(record)
-  local text = lookup(record, TEXT_FIELD) or ""
+  local text = lookup(record, TEXT_FIELD, true) or ""
   return #text > LONGEST_RECORD and sub(text, 1, LONGEST_RECORD) or text
 end
 
@@ -102,12 +102,17 @@ end
 local function is_candidate(text, record)
   if ORIGIN == "file" then return has_word(text) end
   if text == "" then text = lookup(record, MESSAGE_FIELD) or "" end
-  if not HEADLINES[text] then return has_word(text) end
-  for key, words in pairs(ATTRIBUTES) do
-    local value = read(record, key)
-    for i = 1, #words do
-      if has(value, words[i]) then return true end
+  if HEADLINES[text] then
+<% if via_plugin %>
+    return true -- The sidecar's rules may be newer than this file, and read other attributes.
+<% else %>
+    for key, words in pairs(ATTRIBUTES) do
+      local value = read(record, key)
+      for i = 1, #words do
+        if has(value, words[i]) then return true end
+      end
     end
+<% endif %>
   end
   return has_word(text)
 end

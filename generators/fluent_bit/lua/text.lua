@@ -154,14 +154,16 @@ local function from_json(json, key)
 end
 
 -- The first text or whole number at one of the paths, each a list of keys; or nil.
-local function lookup(record, paths)
+local function lookup(record, paths, text_only)
   for i = 1, #paths do
     local path, value = paths[i], record
     for depth = 1, #path do
       value = type(value) == "table" and value[path[depth]]
     end
     if type(value) == "string" then return value end
-    if type(value) == "number" and value % 1 == 0 then return string.format("%.0f", value) end
+    if type(value) == "number" and value % 1 == 0 and not text_only then
+      return string.format("%.0f", value)
+    end
   end
 end
 

@@ -1,0 +1,110 @@
+"""Fluent Bit: pass-through, the usual hand-written config and ours, attached to one pipeline."""
+
+import json
+from functools import cache
+from urllib.request import urlopen
+
+import pytest
+
+from tests.agents.fluent_bit import PROGRAM
+from tests.benchmarks import handwritten, measure, workloads
+from tests.support import denylog, free_port, need, running, scrape, series_in, settle, total
+
+BROKER = {"component": "broker", "app": "pulsar", "cluster": "east"}
+SHOP = {"app": "shop", "pod-template-hash": "5d9c7b8f6", "tier": "web"}
+CASES = {"1%": (0.01, 50, 0), "50%": (0.5, 25, 0), "other pods": (0.5, 0.6, 99)}
+"""The share of refusals, the megabytes of broker log, and other pods' records for each line."""
+
+
+def pod(labels):
+    return {"kubernetes": {"pod_name": "pod-0", "namespace_name": "prod", "labels": labels}}
+
+
+@cache
+def workload(folder, case):
+    share, megabytes, others = CASES[case]
+    log = workloads.make(folder, share=share, megabytes=megabytes)
+    return workloads.as_records(log, "log", others, pod(BROKER), pod(SHOP)) if others else log
+
+
+def passed_on(api):
+    """How many records the user's own output has taken."""
+    try:
+        with urlopen(f"http://127.0.0.1:{api}/api/v1/metrics", timeout=30) as answer:
+            return json.load(answer)["output"]["own"]["proc_records"]
+    except OSError:
+        return 0
+
+
+def by_hand(port, among_pods):
+    """Brokers' records are copied, so that the user's own stay as they were."""
+    wordings = handwritten.wordings()
+    parsers = [{"name": "layout", "format": "regex", "regex": handwritten.layout()}]
+    parsers += [
+        {"name": f"wording{n}", "format": "regex", "regex": regex}
+        for n, (_, regex) in enumerate(wordings)
+    ]
+    rule = "$kubernetes['labels']['component'] ^broker$" if among_pods else "$log ^"
+    copy = {"name": "rewrite_tag", "match": "app", "rule": f"{rule} copy true"}
+    on_copy = [
+        {"name": "parser", "key_name": "log", "parser": "layout"},
+        {"name": "parser", "key_name": "message", "parser": [p["name"] for p in parsers[1:]]},
+        {
+            "name": "log_to_metrics",
+            "exclude": ["log ^", "message ^"],
+            "tag": "metrics",
+            "metric_namespace": "denylog",
+            "metric_subsystem": "denied_requests",
+            "metric_name": "total",
+            "metric_description": "Refusals.",
+            "label_field": ["role", "proxy_role", "raw_operation", "resource"],
+            "flush_interval_sec": 1,
+            "discard_logs": True,
+        },
+    ]
+    filters = [copy | {"emitter_mem_buf_limit": "1G"}, *(f | {"match": "copy"} for f in on_copy)]
+    exporter = {
+        "name": "prometheus_exporter",
+        "match": "metrics",
+        "host": "127.0.0.1",
+        "port": port,
+    }
+    return parsers, filters, [exporter]
+
+
+@pytest.mark.parametrize("config", ["pass-through", "hand-written", "denylog"])
+@pytest.mark.parametrize("case", CASES)
+def test_fluent_bit(benchmark, tmp_path_factory, tmp_path, case, config):
+    need(PROGRAM, real_agent=True)
+    load, port, api = workload(tmp_path_factory.getbasetemp(), case), free_port(), free_port()
+    among_pods = bool(CASES[case][2])
+    parsers, filters, outputs = (
+        by_hand(port, among_pods) if config == "hand-written" else ([], [], [])
+    )
+    tail = {"name": "tail", "tag": "app", "path": str(load.path), "read_from_head": True}
+    own = {
+        "service": {"grace": 1, "http_server": True, "http_listen": "127.0.0.1", "http_port": api},
+        "parsers": [{"name": "json", "format": "json"}, *parsers],
+        "pipeline": {
+            "inputs": [tail | ({"parser": "json"} if among_pods else {})],
+            **({"filters": filters} if filters else {}),
+            "outputs": [{"name": "null", "alias": "own", "match": "app"}, *outputs],
+        },
+    }
+    if config == "denylog":
+        flags = ["--input", "app", "--listen", port, *["--kubernetes"] * among_pods]
+        denylog("generate-config", "--target", PROGRAM, "--output", tmp_path, *flags)
+        own["includes"] = ["fluent-bit.yaml"]
+    (tmp_path / "own.yaml").write_text(json.dumps(own))
+    expected = (load.lines, 0 if config == "pass-through" else load.refusals)
+
+    def progress():
+        series = series_in(scrape(port))
+        return passed_on(api), sum(total(series, name) for name in workloads.REFUSAL_COUNTERS)
+
+    def once():
+        with running([PROGRAM, "-q", "-c", tmp_path / "own.yaml"], tmp_path / "log") as agent:
+            assert settle(progress, expected.__eq__, 300) == expected
+            return measure.so_far(agent)
+
+    measure.record(benchmark, f"Fluent Bit, {case}", config, once)
