@@ -67,8 +67,11 @@ class Memo(Generic[T]):
 
 class Tally:
     def __init__(self, series: Callable[[str], Series | None]) -> None:
-        self._series = lambda line: series(line.decode(errors="replace"))
+        self._match = series
         self._memo = Memo[Series | None]()
+
+    def _series(self, line: bytes) -> Series | None:
+        return self._match(line.decode(errors="replace"))
 
     def __call__(self, lines: list[bytes]) -> dict[Series, int]:
         """How often each series counts, in the order first seen."""

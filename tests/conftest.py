@@ -1,11 +1,7 @@
-from pathlib import Path
-
 import pytest
 from hypothesis import settings
 
-pytest_plugins = (
-    ["tests.lab.fixtures"] if (Path(__file__).parent / "lab/fixtures.py").exists() else []
-)
+pytest_plugins = ["tests.lab.fixtures"]
 pytest.register_assert_rewrite("tests.ledgers", "tests.support")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)

@@ -23,6 +23,7 @@ def event(layout, line):
         (PATTERN, LINE, "2027-01-02T10:00:00"),
         (PATTERN, LINE.replace("  ", " "), "2027-01-02T10:00:00"),
         ("%p %c: %m%n", f"WARN {CNX}: {OLD}", None),
+        ("%p %-12t %m%n", f"WARN io-1         {OLD}", None),
         (
             "%5p [%15.15t] %-40.40c{1.} : %m%n%ex",
             f" WARN [          io-1] {'ServerCnx':40} : {OLD}",

@@ -1,8 +1,9 @@
 """Compile a Log4j conversion pattern into patterns."""
 
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import pairwise, product
 from math import prod
 from string import ascii_letters, ascii_uppercase, digits
 
@@ -11,18 +12,19 @@ import pyparsing as pp
 from denylog.errors import DenylogError
 from denylog.grammar.dates import ANY_STAMP, date_pattern
 from denylog.model import TextLayout
-from denylog.patterns import NUMBER, SPACES, TOKEN, Gap, Pattern, Piece, Run, Typed, join
+from denylog.patterns import NUMBER, SPACES, TOKEN, Gap, Pattern, Piece, Run, Typed, join, names
 
 LONGEST_PATTERN = 2000
 MOST_READINGS = 64
 
+_MESSAGE = Gap("message")
 _NAME = Run(ascii_letters + digits + "_$.~*")
 # Tight enough that a time zone's name is not taken for a level.
 _LEVEL = (*(Run(chars, many=False) for chars in ("DEFITW", "AENR", "ABFRT")), Run(ascii_uppercase))
 _SPELLINGS: dict[str, Pattern] = {
     "t thread tn threadName": (Gap("thread"),),
     "c logger": (Typed("logger", (_NAME,)),),
-    "m msg message": (Gap("message"),),
+    "m msg message": (_MESSAGE,),
     "C class": (Typed("class", (_NAME,)),),
     "L line": (Run(digits + "?-", optional=True),),
     "T tid threadId tp threadPriority r relative N nano sn sequenceNumber": (NUMBER,),
@@ -116,7 +118,7 @@ class _Compiler:
         readings = self.unpadded(conversion.name, conversion.options)
         width = re.fullmatch(r"(-?)(\d*)(\.-?\d+)?", conversion.width)
         assert width
-        if width[3] and "-" not in width[3] and (Gap("message"),) in readings:
+        if width[3] and "-" not in width[3] and (_MESSAGE,) in readings:
             raise self.error(f"%{conversion.width}{conversion.name} drops the start of a message")
         if not width[2]:
             return readings
@@ -136,7 +138,7 @@ class _Compiler:
         if name in _OPTIONAL:
             return [*inner, *self.readings(options[2] if len(options) > 2 else "")]
         if name in _REWRITING and not _only_line_breaks(options[1:]):
-            if any(Gap("message") in reading for reading in inner):
+            if any(_MESSAGE in reading for reading in inner):
                 raise self.error(f"the conversion %{name} rewrites the message")
             return [(Gap(),)]
         return inner
@@ -146,54 +148,60 @@ class _Compiler:
             return list(ANY_STAMP)
         self.date = date_pattern(java_format or "DEFAULT")
         parts = [p.parts if isinstance(p, Typed) else (p,) for p in self.date]
-        return [tuple(p for part in parts for p in part if not isinstance(p, Gap)), ANY_STAMP[0]]
+        exact = tuple(p for part in parts for p in part if not isinstance(p, Gap))
+        # Any other stamp fits too, but only at the start: searching for one is not linear.
+        return [exact, ANY_STAMP[0]] if re.match(r"\W*%d", self.source) else [exact]
 
     def finish(self, pieces: Pattern) -> Pattern:
         """Let spaces stretch, and keep to what can be scanned in linear time."""
-        if pieces.count(Gap("message")) != 1:
+        if pieces.count(_MESSAGE) != 1:
             raise self.error("it needs the message, %m, exactly once")
-        has_logger = any(isinstance(p, Typed) and p.name == "logger" for p in pieces)
-        done: list[Piece] = []
-        taken = set()
-        for piece in (part for whole in pieces for part in _stretched(whole)):
-            if isinstance(piece, Typed | Gap):
-                name = "logger" if piece.name == "class" and not has_logger else piece.name
-                piece = replace(piece, name="" if name in taken or name == "class" else name)
-                taken.add(name)
-            self.append(done, piece)
-        while done[-1] in (" ", SPACES):
-            done.pop()
-        if done[-1] != Gap("message"):
-            done[done.index(Gap("message"))] = Gap("message", last=True)
-            done += [] if isinstance(done[-1], Gap) else [SPACES]
-        flat = [p.parts if isinstance(p, Typed) and not p.name else (p,) for p in done]
-        return join(*(piece for parts in flat for piece in parts))
-
-    def append(self, done: list[Piece], piece: Piece) -> None:
-        after_gap = bool(done) and isinstance(done[-1], Gap)
-        if piece == " " and done[-1:] == [SPACES]:
-            # Padding and a space are one stretch of spaces; so are two spaces.
-            done[-1:] = [] if done[-2:-1] == [" "] else [" ", SPACES]
-            done += [SPACES] if done[-1] == " " else []
-        elif piece == SPACES and (
-            after_gap
-            or done[-1:] == [SPACES]
-            or (len(done) > 1 and isinstance(done[-2], Gap) and done[-1] == " ")
-        ):
-            # Padding after a gap goes into the gap: a search for many spaces is not linear.
-            pass
-        elif after_gap and not isinstance(piece, str):
-            if Gap("message") in (piece, done[-1]) or not isinstance(piece, Gap):
+        done = _spaced(_named_once(pieces))
+        for left, right in pairwise(done):
+            if isinstance(left, Gap) and not isinstance(right, str):
                 raise self.error("two conversions have no text between them")
+        if done[-1] != _MESSAGE:
+            done[done.index(_MESSAGE)] = Gap("message", last=True)
+            done += [] if isinstance(done[-1], Gap) else [SPACES]
+        return join(*done)
+
+
+def _named_once(pieces: Pattern) -> Iterator[Piece]:
+    """A second %d is only skipped, and %C stands in for a missing %c."""
+    taken = {"class"}
+    alias = {} if "logger" in names(pieces) else {"class": "logger"}
+    for piece in pieces:
+        if not isinstance(piece, Typed | Gap):
+            yield piece
+        elif (name := alias.get(piece.name, piece.name)) not in taken:
+            taken.add(name)
+            yield replace(piece, name=name)
         else:
+            yield from piece.parts if isinstance(piece, Typed) else [Gap()]
+
+
+def _spaced(pieces: Iterable[Piece]) -> list[Piece]:
+    """Each stretch of spaces and padding matches any number of spaces, as logs get collapsed."""
+    split = (
+        part
+        for piece in pieces
+        for part in (filter(None, re.split("( )", piece)) if isinstance(piece, str) else [piece])
+    )
+    done: list[Piece] = []
+    blank: list[Piece] = []
+    for piece in split:
+        if piece in (" ", SPACES):
+            blank.append(piece)
+            continue
+        after_gap = bool(done) and isinstance(done[-1], Gap)
+        done += [" "] if " " in blank else []
+        # Padding after a gap is left to the gap: a search for many spaces is not linear.
+        if blank and (not after_gap or (" " in blank and piece == _MESSAGE)):
+            done.append(SPACES)
+        if not (after_gap and piece == done[-1] == Gap()):
             done.append(piece)
-
-
-def _stretched(piece: Piece) -> list[Piece]:
-    if not isinstance(piece, str):
-        return [piece]
-    parts = filter(None, re.split("( +)", piece))
-    return [p for part in parts for p in ((" ", SPACES) if part[0] == " " else (part,))]
+        blank = []
+    return done
 
 
 def _only_line_breaks(options: list[str]) -> bool:

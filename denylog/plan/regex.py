@@ -22,7 +22,9 @@ class Dialect:
 
     def pattern(self, pattern: Pattern) -> str:
         (_, first), *rest = segments(pattern)
-        out, closing = self.start + self._anchor(first), ""
+        head = self._anchor(first)
+        searches = len(rest) > 1 or any(anchor for _, anchor in rest)
+        out, closing = self.start + (self._once(head) if searches else head), ""
         for number, (gap, anchor) in enumerate(rest, 1):
             assert gap
             final = number == len(rest)
@@ -33,13 +35,14 @@ class Dialect:
             if gap.cut:
                 out, closing = f"{out}{text}(?:{tail}", f"|{self.end}){closing}"
             else:
-                out += (
-                    text + tail if final or self.atomic == "(?:" else f"{self.atomic}{text}{tail})"
-                )
+                out += text + tail if final else self._once(text + tail)
         return out + closing if rest else out + self.end
 
     def literal(self, text: str) -> str:
         return "".join(self._char(char, r"\.^$*+?()[]{}|") for char in text)
+
+    def _once(self, text: str) -> str:
+        return f"{self.atomic}{text})" if text and self.atomic != "(?:" else text
 
     def _char(self, char: str, special: str) -> str:
         if char in self.in_hex or char < " " or char == "\x7f":
