@@ -74,6 +74,8 @@ def _counters(settings: Settings) -> str:
     where = f"Counters will be at http://{settings.listen}/metrics"
     if not settings.via_plugin:
         return where
+    if settings.kubernetes and settings.listen.is_loopback:
+        where += ", inside the pod. For the PodMonitor to reach them, add --listen 0.0.0.0:19714."
     token = f"Give both the same {forwarding.TOKEN_VARIABLE} in their environment.\n"
     return (
         f"Run the sidecar beside it:\n  {forwarding.serve_command(settings)}\n"

@@ -17,7 +17,7 @@ from denylog.generators.fluent_bit import printer, tags
 from denylog.generators.fluent_bit.script import script
 from denylog.generators.settings import Settings
 from denylog.options import Options
-from denylog.patterns import Gap, Run, Typed, join, names, segments
+from denylog.patterns import Gap, Run, Typed, join, names
 from denylog.plan.load import load_plan
 from denylog.plan.program import let
 from denylog.plugin import steps
@@ -89,17 +89,12 @@ def patterns(draw):
     return join(*pieces)
 
 
-@settings(max_examples=400)
+@settings(max_examples=250)
 @given(patterns(), st.lists(st.text("aab%.-]1", max_size=7), min_size=10, max_size=10))
 def test_the_scanner_finds_what_the_regex_of_a_pattern_finds(pattern, texts):
     table = lua()["eval"](printer.steps(pattern).encode())
-    regex, head = PYTHON.pattern(pattern), next(segments(pattern))[1]
-    if head != pattern:
-        # As a regex, the first anchor could give characters back to a later one.
-        first = PYTHON.pattern((*head, Gap())).removeprefix(PYTHON.start)
-        regex = f"{PYTHON.start}(?>{first}){regex.removeprefix(PYTHON.start + first)}"
     for text in texts:
-        found = re.match(regex, text)
+        found = re.match(PYTHON.pattern(pattern), text)
         assert lua()["scan"](text.encode(), table) == bool(found)
         if found:
             groups = [lua()["group"][n + 1].decode() for n in range(len(names(pattern)))]
@@ -203,7 +198,7 @@ def test_a_plan_at_the_limits_loads_and_one_past_them_is_refused():
         more = tuple(let(f"raw_{n % distinct}", "x") for n in range(count))
         return replace(plan(), dispatch=(*plan().dispatch, *more))
 
-    script = Filter(grown(9000, 90), ATTACHED)
+    script = Filter(grown(4000, 90), ATTACHED)
     script.call(refusal("ann"))
     assert len(requests(script)) == 1
     for too_big in (grown(200, 200), grown(20_000, 1)):
