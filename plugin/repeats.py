@@ -16,8 +16,8 @@ Series = tuple[str, ...]
 """A counter's name, then its label values."""
 
 MOST_BYTES = 8 << 20
-REST = 32
-"""For so many blocks, a log in which nothing repeats is not searched for repeats."""
+REST = 256
+"""Once the memory has overflowed, lines seldom repeat: so many blocks go without it."""
 
 # What stands before the colon tells a clock from a port, so one mark can stand for both.
 _CLOCK = rb"(?<![.0-9]...)[0-9][0-9]:[0-9][0-9](?:[,.][0-9]+)?"
@@ -59,7 +59,7 @@ class Memo(Generic[T]):
             self._size += len(likeness) + 400
             if self._size > MOST_BYTES:
                 self.known, self._tried, self._size = {}, {}, 0
-                self._resting = REST * 8
+                self._resting = REST
         due = not tried and (repeated or tried is not None)
         self._tried[likeness] = bool(tried) or due
         return due
