@@ -4,12 +4,15 @@ import re
 import zlib
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import chain
+from itertools import chain, islice
 
 from denylog.logs import BLOCK
-from denylog.plugin.records import all_objects, well_formed
+from denylog.plan import LONGEST_RECORD
+from denylog.plugin.records import all_objects, shortened, well_formed
 
 LARGEST_BATCH = 64 << 20
+LARGEST_RECORD = 1 << 20
+"""Once its long strings are shortened. Decoded, JSON can take thirty times its size."""
 DEEPEST = 100
 """A record may always nest this deep. A line's limit is Python's own, which is higher."""
 
@@ -69,17 +72,25 @@ class Gunzip:
             raise Rejected("cut_off", "the batch's gzip data is cut off")
 
 
-def whole_lines(chunks: Iterable[bytes], longest: int = LARGEST_BATCH) -> Iterator[bytes]:
-    """Blocks that end in a line break. Of a line past `longest`, the middle is left out."""
-    pending = bytearray()
+def whole_lines(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """Blocks that are empty or end in a line break, in bounded memory.
+
+    A huge JSON record is shortened and stays whole; of any other huge line the start is kept.
+    """
+    pending, cut = b"", False
     for chunk in chunks:
         if end := chunk.rfind(b"\n") + 1:
-            yield b"".join((pending, memoryview(chunk)[:end]))
-            pending = bytearray(chunk[end:])
-        elif len(pending) < longest:
+            yield b"".join((pending, memoryview(chunk)[chunk.find(b"\n") if cut else 0 : end]))
+            pending, cut = chunk[end:], False
+        elif not cut:
             pending += chunk
+            if len(pending) > 2 * LARGEST_RECORD:
+                pending = shortened(pending)
+                if cut := len(pending) > LARGEST_RECORD:
+                    pending = pending[:LONGEST_RECORD]
+                yield b""
     if pending:
-        yield b"".join((pending, b"\n"))
+        yield pending + b"\n"
 
 
 def read_batch(body: Iterable[bytes], media_type: str) -> Iterator[tuple[bytes, int]]:
@@ -143,9 +154,11 @@ def _elements(chunks: Iterator[bytes]) -> Iterator[bytes]:
         yield b"".join(element.replace(b"\n", b" ").strip() + b"\n" for element in elements)
         if found[2]:
             break
-        # Doubling keeps the time linear for an element of any size.
         data = data[position:]
-        more = b"".join(next(chunks, b"") for _ in range(1 + len(data) // BLOCK))
+        if len(data) > 2 * LARGEST_RECORD and len(data := shortened(data)) > LARGEST_RECORD:
+            raise Rejected("too_large", "a record is over 1 MiB, besides its long strings")
+        # A long element is matched again from its start, so read more of it each time.
+        more = b"".join(islice(chunks, 1 + len(data) // BLOCK))
         if not more:
             raise Rejected("cut_off", "the JSON array is cut off")
         data += more

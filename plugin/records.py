@@ -9,11 +9,8 @@ import stringzilla
 
 from denylog.plan import LONGEST_RECORD
 
-LARGEST_DECODED = 1 << 20
-"""Decoded JSON can take thirty times its size."""
-
 _LONG_STRING = re.compile(
-    rb'("(?:[^"\\]|\\u....|\\.){0,%d}+)(?:[^"\\]++|\\.)*+"?' % LONGEST_RECORD, re.DOTALL
+    rb'("(?:[^"\\]|\\u....|\\.){0,%d}+)(?:[^"\\]++|\\.)*+("|\\?\Z)' % LONGEST_RECORD, re.DOTALL
 )
 _SURROGATE = re.compile(rb"\\u[dD]")
 
@@ -30,8 +27,6 @@ def all_objects(block: bytes) -> bool:
 
     Raises RecursionError for one that is nested absurdly deep.
     """
-    if len(block) > LARGEST_DECODED:
-        return False
     try:
         values = len(_CHECK.decode_lines(block))
     except msgspec.DecodeError:
@@ -60,12 +55,13 @@ def _is_object(line: bytes) -> bool:
     return line.startswith(b"{")
 
 
+def shortened(start: bytes) -> bytes:
+    """The start of a record, less the unread part of each long string. The rest can be appended."""
+    return _LONG_STRING.sub(rb"\1\2", start)
+
+
 def decode(line: bytes) -> dict[str, Any] | None:
-    """A JSON object. Of a very large one, only the start of each string is kept."""
-    if len(line) > LARGEST_DECODED:
-        line = _LONG_STRING.sub(rb'\1"', line)
-        if len(line) > LARGEST_DECODED:
-            return None
+    """None unless it is a JSON object."""
     try:
         try:
             record = msgspec.json.decode(line)

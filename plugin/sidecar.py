@@ -19,8 +19,6 @@ from denylog.plugin.ingest import Ingest
 from denylog.plugin.server import Server
 from denylog.terminal import say
 
-LONGEST_PIPED = 16 << 20
-"""Filebeat keeps 10 MiB of a line, and its record is of no use unless whole."""
 PIPE_GRACE = 1.0
 """Seconds for the writer, which is usually stopped at the same time, to finish."""
 
@@ -82,7 +80,7 @@ class Sidecar:
             # The loop may stop while this thread waits on the pipe.
             with suppress(CancelledError, RuntimeError):
                 try:
-                    for block in whole_lines(_piped(), LONGEST_PIPED):
+                    for block in whole_lines(_piped()):
                         work = self.ingest.batch([(block, 0)])
                         asyncio.run_coroutine_threadsafe(work, loop).result()
                 finally:

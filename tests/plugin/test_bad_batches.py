@@ -108,6 +108,18 @@ def test_the_start_of_a_huge_record_counts_with_its_labels(sidecar, gained, form
     assert (gained(), sidecar.total(REQUESTS, cluster="east") - before) == (3, 1)
 
 
+def test_huge_lines_take_little_memory(tmp_path):
+    line = refusal().encode() + b" denied" * 4 * MIB + b"\n"
+    numbers = b'{"a":[' + b"1," * 4 * MIB + b"1]}"
+    with serving(tmp_path) as sidecar:
+        before = sidecar.memory()
+        assert sidecar.post(line + refusal().encode(), {}) == (200, {"records": 2, "malformed": 0})
+        assert sidecar.post(numbers + b"\n" + GOOD) == (200, {"records": 1, "malformed": 1})
+        assert sidecar.post(b"[%s,%s]" % (GOOD, numbers), JSON)[0] == 413
+        assert sidecar.total(REQUESTS) == 3
+        assert sidecar.memory() - before < 50
+
+
 def test_a_batch_too_large_for_memory_counts_whole(sidecar, gained):
     assert sidecar.post((b"x" * 999 + b"\n" + GOOD) * 20_000, {})[0] == 200
     assert gained() == 20_000
