@@ -11,6 +11,8 @@ from denylog.report.names import COORDINATOR, is_anonymized
 from denylog.report.store import Store
 
 SECONDS_APART = 5
+ALWAYS_WAITING = 16
+"""So many wait however old they seem: several brokers' lines may come mixed, and out of step."""
 MOST_WAITING = 512
 MOST_CONNECTIONS = 100_000
 
@@ -32,26 +34,32 @@ class Checks:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._waiting: list[Line] = []
-        self._proxied: OrderedDict[str, tuple[str, str]] = OrderedDict()
+        self._proxied: OrderedDict[tuple[str, str], str] = OrderedDict()
         self._proxy_roles: set[str] = set()
 
     def connection(self, line: Line) -> None:
         self._proxy_roles.add(line.proxy_role)
-        self._proxied[line.address] = line.role, line.proxy_role
+        self._proxied[line.client, line.role] = line.proxy_role
         if len(self._proxied) > MOST_CONNECTIONS:
             self._proxied.popitem(last=False)
 
     def check(self, line: Line) -> None:
-        self._waiting.append(line)
-        if len(self._waiting) > MOST_WAITING:
-            self._alone(self._waiting.pop(0))
+        waiting = self._waiting
+        waiting.append(line)
+        while len(waiting) > MOST_WAITING or (
+            len(waiting) > ALWAYS_WAITING and abs(line.at - waiting[0].at) > SECONDS_APART
+        ):
+            self._alone(waiting.pop(0))
 
     def request(self, line: Line) -> None:
         if line.reason in ("no_permission", ""):
-            refusal = self._joined(line, self._take(line))
+            checks = self._take(line)
+            refusal = self._joined(line, checks)
         else:
-            refusal = _other(line)
-        self._store.add(self.placed(refusal, line), line)
+            checks, refusal = [], _other(line)
+        # A check's line shows whether there was a proxy, if not always which.
+        direct = checks and not refusal.proxy
+        self._store.add(refusal if direct else self.placed(refusal, line), line)
 
     def finish(self) -> None:
         for line in self._waiting:
@@ -59,9 +67,9 @@ class Checks:
         self._waiting.clear()
 
     def placed(self, refusal: Refusal, line: Line) -> Refusal:
-        """With the client's address marked as a proxy's, if its connection was."""
-        role, proxy_role = self._proxied.get(line.address, ("", ""))
-        if not proxy_role or role != refusal.role or refusal.proxy_role:
+        """With the client's address marked as a proxy's, if one connected from it for the role."""
+        proxy_role = self._proxied.get((line.client, refusal.role))
+        if not proxy_role or refusal.proxy_role:
             return refusal
         return refusal._replace(client="", proxy=line.client, proxy_role=proxy_role)
 
@@ -97,8 +105,11 @@ class Checks:
             c for c in near if c.kind == "permission" and request.resource in ("", c.resource)
         ]
         own = [check for check in checks if check.role == request.role]
+        if not request.thread and not own:
+            proxies = [check for check in checks if check.role in self._proxy_roles]
+            return next(reversed(proxies or checks), None)
         if not request.thread:
-            return own[0] if own else checks[-1] if checks else None
+            return own[0]
         for check in reversed(own or checks):
             if check.thread == request.thread:
                 return check

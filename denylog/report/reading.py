@@ -11,6 +11,7 @@ from denylog.plan import LONGEST_RECORD
 from denylog.plan.load import EVENT_KINDS, load_plan
 from denylog.plan.program import Not, equal, when
 from denylog.plugin.matcher import Matcher, Stages
+from denylog.plugin.repeats import Memo, twin_of
 from denylog.report import exports
 from denylog.report.model import Line
 from denylog.report.times import seconds
@@ -22,6 +23,7 @@ _EXPLAINED_BELOW = {
     "pulsar.request.error",
 }
 """Rules whose line is followed by an exception that says why."""
+_KIND, _TIME, _AT = map(Line._fields.index, ("kind", "time", "at"))
 _EXCEPTION = re.compile(r"[a-z]+\.[a-z]+\.")
 
 
@@ -53,21 +55,20 @@ class Reader(Matcher):
         timed = when(Not(equal("kind", "context")), *plan.time)
         values = ", ".join(Line._fields).replace(" at,", " stamp,")
         match = self.compile((*plan.fields, *plan.client, timed), [f"return [{values}]"])
-        time, at, new = Line._fields.index("time"), Line._fields.index("at"), tuple.__new__
 
         def line(text: str) -> Line | None:
             found = match(text)
             if found is None:
                 return None
-            found[at] = 0.0 if found[1] == "context" else seconds(found[time], found[at])
-            return new(Line, found)
+            found[_AT] = 0.0 if found[_KIND] == "context" else seconds(found[_TIME], found[_AT])
+            return tuple.__new__(Line, found)
 
         return line  # type: ignore[return-value]
 
     def _in_log(
         self, name: str, blocks: Iterator[bytes], exported: exports.Sorter
     ) -> Iterator[Line]:
-        match = self._line
+        memo = Memo[None]()
         held: tuple[Line, str] | None = None
         for block in blocks:
             if held:
@@ -76,11 +77,7 @@ class Reader(Matcher):
             if exports.has_events(block):
                 events, block = exports.from_lines(name, block)
                 exported.add(events)
-            for offset, raw in self.candidates(block):
-                text = raw.decode(errors="replace")
-                line = match(text)
-                if line is None:
-                    continue
+            for offset, text, line in self._news(block, memo):
                 if line.rule in _EXPLAINED_BELOW and not line.cause:
                     below = block.find(b"\n", offset) + 1
                     if below == len(block):
@@ -90,6 +87,25 @@ class Reader(Matcher):
                 yield line
         if held:
             yield held[0]
+
+    def _news(self, block: bytes, memo: Memo[None]) -> Iterator[tuple[int, str, Line]]:
+        """Each line with its offset and text. A look-alike or a connection is read only once."""
+        match = self._line
+        offsets, lines = self.sift(block)
+        likenesses = memo.likenesses(lines) if lines else None
+        known = memo.known if likenesses else {}
+        for offset, raw, likeness in zip(offsets, lines, likenesses or lines, strict=True):
+            if likeness in known:
+                continue
+            text = raw.decode(errors="replace")
+            line = match(text)
+            if line:
+                yield offset, text, line
+            quiet = likenesses and (line is None or line.kind == "context")
+            if quiet and memo.is_due(likeness, repeated=False):
+                twin = match(twin_of(raw).decode(errors="replace"))
+                if (line and line[:_AT]) == (twin and twin[:_AT]):
+                    known[likeness] = None
 
     def _with_cause(self, line: Line, text: str, block: bytes, start: int) -> Line:
         """Read the line again, joined to the next one if that is an exception."""

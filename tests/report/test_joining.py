@@ -94,6 +94,13 @@ def test_behind_a_proxy_the_clients_come_from_its_log(findings, file):
     ]
 
 
+def test_connections_that_look_alike_are_each_read(findings, file):
+    roles = ["job:10:00", "job:10:00", "job:10:00", "job:11:00"]
+    proxy = file(*(proxy_login(role, "10.1.1.1") for role in roles))
+    broker = file(refused(roles[-1], client="10.9.9.9", proxy="proxy"))
+    assert gist(findings(proxy, broker), "clients") == [(["10.1.1.1"],)]
+
+
 def test_a_proxied_call_counts_once_with_its_role_and_its_real_client(findings, file):
     broker = file(admin("ops", topic_call("GET_STATS")), http(STATS, client="10.9.9.9", at=0.01))
     proxy = file(http(STATS, client="10.1.1.1", at=1.5, thread="pulsar-external-web-5-1"))

@@ -233,7 +233,7 @@ def test_explicit_deny(kafka, live_kafka):
     ("cause", "mistake"),
     [
         ("principal_mismatch", "--allow-principal user:{0} --topic {0}"),
-        ("host_mismatch", "--allow-principal User:{0} --topic {0} --allow-host 127.0.0.0/8"),
+        ("host_mismatch", "--allow-principal User:{0} --topic {0} --allow-host localhost"),
         ("pattern_mismatch", "--allow-principal User:{0} --topic report*"),
     ],
 )

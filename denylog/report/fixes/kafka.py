@@ -50,6 +50,8 @@ def advise(finding: Finding, acls: Acls | None, siblings: Siblings) -> Advice:
         part = what.cause.removesuffix("_mismatch")
         meant = [acl for its, acl in acls.near_misses(tries[0]) if its == part]
         sentences = [say(what.cause, acl=str(acl)) for acl in meant[:1]]
+        if any(acl.has_in_range(tries[0].client) for acl in meant):
+            sentences.append(say("note.range"))
         if meant and all(acl.host != "*" for acl in meant):
             hosts = finding.clients or hosts
         operations = sorted({acl.operation for acl in meant} - {"all", what.operation})

@@ -111,4 +111,5 @@ note.kafka_either: The log cannot tell a producer from a consumer here; each ACL
 note.group: A consumer also needs Read on its group.
 note.follows: The client will need {operation} next, which implies Describe.
 note.any_topic: An idempotent producer needs Write on some topic, and the line does not say which.
+note.range: From Kafka 4.4 a range does match, and then this is already fixed.
 note.cluster: This gives power over the whole cluster, and is meant for brokers and administrators.

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from ipaddress import ip_address
+from ipaddress import ip_address, ip_network
 from typing import NamedTuple
 
 from denylog.errors import DenylogError
@@ -59,10 +59,18 @@ class Acl(NamedTuple):
             named = self.name in ("*", refusal.resource)
         fits = {
             "principal": self.principal in (refusal.role, ANYONE),
-            "host": self.host in ("*", refusal.client),
+            # Only newer brokers take a range, so one is never taken to have let a client in.
+            "host": self.host in ("*", refusal.client)
+            or (self.permission == "deny" and self.has_in_range(refusal.client)),
             "pattern": named,
         }
         return [part for part, fit in fits.items() if not fit]
+
+    def has_in_range(self, client: str) -> bool:
+        try:
+            return "/" in self.host and ip_address(client) in ip_network(self.host, strict=False)
+        except ValueError:
+            return False
 
     def resembles(self, resource: str) -> bool:
         """Whether the name was likely meant to cover the resource."""
@@ -116,9 +124,11 @@ class Acls:
     def warnings(self, principal_types: set[str]) -> Iterator[str]:
         """`principal_types` are those in the logs: a custom principal builder may make others."""
         for acl in self.all:
+            effect = "grants" if acl.permission == "allow" else "protects"
             if flaw := _flaw(acl, principal_types):
-                effect = "grants" if acl.permission == "allow" else "protects"
                 yield f'The ACL "{acl}" {effect} nothing: {flaw}.'
+            elif "/" in acl.host:
+                yield f'The ACL "{acl}" {effect} nothing before Kafka 4.4: its host is a range.'
 
 
 def from_files(names: Iterable[str]) -> Acls:
@@ -162,7 +172,7 @@ def _flaw(acl: Acl, principal_types: set[str]) -> str:
         return "a * is a wildcard only as the whole name of a principal"
     if "=" in name and re.search(r"(?<!\\), +\w+=|\w = ", name):
         return "Kafka writes a distinguished name with no spaces around its commas and = signs"
-    if acl.host != "*" and not _as_java_writes(acl.host):
+    if acl.host != "*" and "/" not in acl.host and not _as_java_writes(acl.host):
         return "a host is compared as text with the client's IP address, which Java writes in full"
     if "*" in acl.name and (acl.name != "*" or acl.pattern == "prefixed"):
         return "a * is a wildcard only as a whole literal name; a prefix needs the type prefixed"
