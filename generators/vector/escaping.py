@@ -1,0 +1,65 @@
+"""Text as a literal of VRL, of one of its regexes, or of YAML.
+
+Vector expands `$NAME` and `SECRET[a.b]` anywhere in a config file, and VRL and Helm expand `{{ }}`.
+No literal holds any of them.
+"""
+
+import re
+from collections.abc import Iterable
+from urllib.parse import quote
+
+from denylog.plan.regex import Dialect
+
+RUST = Dialect(start=r"(?s)\A", end=r"\z", atomic="(?:", group="(?P<{}>", in_hex="$'")
+
+_ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}
+_EXPANDED = re.compile(r"\$|\{\{|\}\}|SECRET\[")
+
+
+def string(text: str) -> str:
+    """A VRL expression for the text. Older Vectors lack `\\u{..}`, so odd text is percent-coded."""
+    escaped = "".join(_ESCAPES.get(char, char) for char in text)
+    if escaped.isprintable() and not _EXPANDED.search(escaped):
+        return f'"{escaped}"'
+    return f'decode_percent("{quote(text, safe=" /:,=")}")'
+
+
+def regex(source: str) -> str:
+    """A VRL literal for a regex that `RUST` has printed."""
+    shown = "".join(char if char.isprintable() else f"\\x{{{ord(char):X}}}" for char in source)
+    return "r'" + shown.replace("SECRET[", r"SECRE\x54[") + "'"
+
+
+def any_of(words: Iterable[str]) -> str:
+    """A regex that finds any of the words, in one pass."""
+    return "|".join(map(RUST.literal, words))
+
+
+def one_of(value: str, options: list[str]) -> str:
+    """A VRL test that an expression equals one of some others."""
+    if len(options) == 1:
+        return f"{value} == {options[0]}"
+    return f"includes([{', '.join(options)}], {value})"
+
+
+def path(*keys: str, root: str = ".") -> str:
+    """A VRL expression for a field of the event, or with the root `%` of its metadata."""
+    if all(re.fullmatch(r"[ -~]+", key) and string(key) == f'"{key}"' for key in keys):
+        bare = (key if re.fullmatch(r"[A-Za-z_]\w*", key) else f'"{key}"' for key in keys)
+        return root + ".".join(bare)
+    return f"(get({root}, [{', '.join(map(string, keys))}]) ?? null)"
+
+
+def scalar(text: str) -> str:
+    """A YAML string."""
+    unsafe = (not char.isprintable() or char in '${"\\' for char in text)
+    shown = (_numbered(char) if odd else char for char, odd in zip(text, unsafe, strict=True))
+    return '"' + "".join(shown).replace("SECRET[", "SECRET" + _numbered("[")) + '"'
+
+
+def comment(text: str) -> str:
+    return _EXPANDED.sub("?", text)
+
+
+def _numbered(char: str) -> str:
+    return f"\\x{ord(char):02X}" if char <= "\xff" else f"\\U{ord(char):08X}"

@@ -1,0 +1,42 @@
+<% from "components.yaml" import remap, filter, throttle %>
+
+transforms:
+<% if prefilter %>
+  # The only step that sees every record. A few that are no refusals go on, for the sample.
+  <<filter("denylog_wanted", inputs, programs.wanted())>>
+  # Those few are thinned further, and the rest pass untouched.
+  <<throttle("denylog_thinned", "denylog_wanted")>>
+<%- if true %>    exclude: |
+      <<programs.suspect() | indent(6)>>
+<% endif %>
+
+<% else %>
+  <<filter("denylog_wanted", inputs, programs.selected())>>
+<% endif %>
+  <<remap("denylog_records", "denylog_thinned" if prefilter else "denylog_wanted", programs.forward())>>
+sinks:
+  denylog_sidecar:
+    type: http
+    inputs: [denylog_records]
+    uri: <<scalar(url)>>
+    encoding: {codec: json}
+    framing: {method: newline_delimited}
+    batch: {max_bytes: 4000000, timeout_secs: 1}
+    request: {retry_max_duration_secs: 5}
+    healthcheck: {enabled: false}
+    # Proxy variables are meant for the way out, not for a neighbour.
+    proxy: {enabled: false}
+<% if token %>
+    auth:
+      strategy: bearer
+      token: "${<<token>>:?the sidecar's token}"
+<% endif %>
+<% if attached %>
+    # A stopped sidecar must not hold up your pipeline. Records in a memory buffer would keep
+    # your source from acknowledging them, so this one is on disk, as small as Vector allows.
+    buffer: {type: disk, max_size: 268435488, when_full: drop_newest}
+    acknowledgements: {enabled: false}
+<% else %>
+    # While the sidecar is away, the files are the buffer.
+    acknowledgements: {enabled: true}
+<% endif %>
