@@ -1,0 +1,62 @@
+"""denylog drift"""
+
+import json
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+
+from denylog.cli import flags
+from denylog.errors import DenylogError
+from denylog.terminal import printable, say
+from denylog.versions import parse_release
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "paths",
+        nargs="*",
+        metavar="PATH",
+        help="a jar, a folder, a tar file such as a container image, or - for either on stdin",
+    )
+    parser.add_argument(
+        "--config",
+        action="append",
+        metavar="FILE",
+        help="also say whether this generated file, or folder, is from an older pack",
+    )
+    parser.add_argument("--format", choices=("text", "json"), default="text")
+    flags.add_rule_flags(parser, layouts=False)
+    parser.epilog = (
+        "--broker-version gives the release of jars that do not say it, or say it wrongly. "
+        "Exits with 1 on drift, and with 2 if it finds no broker classes."
+    )
+
+
+def run(args: Namespace) -> int:
+    from denylog.drift import output
+    from denylog.drift.check import check
+    from denylog.drift.configs import read_configs
+    from denylog.plan.load import load_plan
+
+    if not args.paths and not args.config:
+        raise DenylogError("name a jar, a folder or a tar file, or give --config; see --help")
+    options = flags.options(args)
+    try:
+        parse_release(options.broker_version or "0")
+    except ValueError as error:
+        raise DenylogError(str(error)) from None
+    # Every release's wordings stay in: one that a jar has against its range is a finding.
+    pack = load_plan(replace(options, broker_version=None)).pack
+    configs = [config for name in args.config or () for config in read_configs(name, pack)]
+    verdicts = check(args.paths, pack, options.broker_version) if args.paths else []
+    for verdict in verdicts:
+        if not verdict.version:
+            say(
+                f"warning: {verdict.path} does not say its release, so a wording that is gone "
+                "may be missed; give --broker-version"
+            )
+    result = output.as_json(pack, verdicts, configs)
+    if args.format == "json":
+        print(json.dumps(result, indent=2))
+    else:
+        print("\n".join(map(printable, output.as_text(result, output.drafts(verdicts)))))
+    return int(result["drift"])

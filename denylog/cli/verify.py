@@ -1,0 +1,66 @@
+"""denylog verify"""
+
+import json
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from denylog.cli import flags
+from denylog.errors import DenylogError
+from denylog.terminal import printable
+from denylog.versions import parse_release
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "corpus",
+        nargs="*",
+        metavar="CORPUS",
+        help="a file or folder of cases; by default the one that comes with denylog",
+    )
+    parser.add_argument(
+        "--record",
+        nargs="+",
+        metavar="LOG",
+        help="print a corpus with one line for each wording in these logs, its names replaced",
+    )
+    parser.add_argument("--format", choices=("text", "json"), default="text")
+    flags.add_rule_flags(parser)
+    parser.epilog = "Exits with 1 if a case does not give its event."
+
+
+def run(args: Namespace) -> int:
+    from denylog.corpus import CASES, read_corpus
+    from denylog.plan.load import load_plan
+    from denylog.plugin.matcher import Matcher
+    from denylog.verify import output
+    from denylog.verify.check import run_cases
+    from denylog.verify.coverage import coverage
+
+    options = flags.options(args)
+    matcher = Matcher(load_plan(options))
+    if args.record:
+        from denylog.verify.record import record
+
+        if args.corpus or args.format != "text":
+            raise DenylogError("--record prints a corpus in YAML; send it to a file with >")
+        print(record(matcher, args.record, options.broker_version), end="")
+        return 0
+
+    every = [case for place in args.corpus or [CASES] for case in read_corpus(Path(place))]
+    release = parse_release(options.broker_version) if options.broker_version else ()
+    systems = options.systems
+
+    def wanted(system: str | None, version: str) -> bool:
+        shared = zip(parse_release(version) if version else (), release, strict=False)
+        return all(a == b for a, b in shared) and (not systems or system in (*systems, None))
+
+    cases = [case for case in every if wanted((case.event or {}).get("system"), case.version)]
+    if not cases:
+        raise DenylogError(f"the corpus has no case{' for that system or release' * bool(every)}")
+    outcomes = run_cases(matcher, cases)
+    result = matcher, outcomes, coverage(matcher.plan.pack, outcomes), len(every) - len(cases)
+    if args.format == "json":
+        print(json.dumps(output.as_json(*result), indent=2))
+    else:
+        print("\n".join(map(printable, output.as_text(*result))))
+    return int(not all(outcome.passed for outcome in outcomes))

@@ -1,0 +1,176 @@
+"""Hold one jar's statements against the rules, and the rules against them."""
+
+from collections.abc import Iterator
+
+from denylog.drift.claims import parts, reading
+from denylog.drift.findings import Claim, Finding, Logged, Verdict
+from denylog.drift.inventory import inventory
+from denylog.drift.jars import Jar
+from denylog.drift.known import Known, is_own
+from denylog.drift.likeness import flat, likeness
+from denylog.drift.values import HOLE
+from denylog.model import COUNTED_KINDS, Rule, Variant
+from denylog.patterns import literals
+from denylog.versions import parse_release
+
+NEAR = 0.5
+"""The least likeness at which a rule is worth showing beside a statement."""
+REWORDED = 0.75
+"""The likeness from which a statement is taken for a rule's wording, changed."""
+
+_QUIET = ("TRACE", "DEBUG")
+
+
+def judge(jar: Jar, known: Known, version: str) -> Verdict:
+    """Without a version, no wording can be said to be gone or out of range."""
+    return _Judge(jar, known, version).verdict()
+
+
+class _Judge:
+    def __init__(self, jar: Jar, known: Known, version: str) -> None:
+        self.jar, self.known, self.version = jar, known, version
+        self.release = parse_release(version) if version else ()
+        self.system = known.system_of(min(jar.names))
+        self.all = inventory(jar, known)
+        self.claims = [
+            Claim(rule, variant, pattern)
+            for rule, variant in known.pack.variants()
+            if rule.kind != "ignore"
+            for pattern, _ in parts(variant)
+        ]
+        self.texts = {claim.pattern: flat(claim.pattern) for claim in self.claims}
+        self.seen: dict[str, set[str]] = {}
+        """By a variant's place, those of its words that some statement has."""
+        self.unread: list[Logged] = []
+
+    def verdict(self) -> Verdict:
+        findings: list[Finding] = []
+        by_logger: dict[tuple[str, ...], list[tuple[Rule, Variant]]] = {}
+        for logged in self.all:
+            if logged.loggers not in by_logger:
+                pairs = self.known.pack.variants()
+                by_logger[logged.loggers] = [(r, v) for r, v in pairs if _hears(r, logged)]
+            findings += self._read(logged, by_logger[logged.loggers])
+        gone = list(self._gone()) if self.release else []
+        # Whatever took a gone wording's place is new, whichever words it has.
+        heirs = {finding.logged: finding.claim for finding in gone}
+        new = [
+            Finding("new", logged, heirs.get(logged) or self._nearest_claim(logged, self.claims))
+            for logged in self.unread
+            if logged.statement.level not in _QUIET and (logged in heirs or self._refuses(logged))
+        ]
+        ranges = {finding.claim.variant.place: finding for finding in findings if finding.claim}
+        return Verdict(
+            self.jar.path,
+            self.system,
+            self.version,
+            sum(bool(logged.statement.level) for logged in self.all),
+            tuple(v for _, v in self.known.pack.variants() if v.place in self.seen),
+            (*new, *gone, *ranges.values(), *self._tags()),
+        )
+
+    def _read(self, logged: Logged, variants: list[tuple[Rule, Variant]]) -> Iterator[Finding]:
+        """A line at DEBUG is as good as none: brokers run at INFO."""
+        readers = []
+        for rule, variant in variants if logged.statement.level not in _QUIET else ():
+            words = reading(variant, logged.statement)
+            if words is not None:
+                self.seen.setdefault(variant.place, set()).update(words)
+                readers.append((rule, variant))
+        if not readers:
+            self.unread.append(logged)
+        elif not any(self.release in v.versions or r.kind == "ignore" for r, v in readers):
+            own = [claim for claim in self.claims if claim.variant is readers[0][1]]
+            yield Finding("range", logged, self._nearest_claim(logged, own) or own[0])
+
+    def _refuses(self, logged: Logged) -> bool:
+        statement = logged.statement
+        values = (text for _, texts in statement.attributes or () for text in texts)
+        text = statement.text or " ".join(values)
+        watched = not self.known.watched.isdisjoint(logged.loggers)
+        if any(words in text for words in self.known.harmless):
+            return False
+        if not statement.level:
+            whole = (piece for claim in self.claims for piece in literals(claim.pattern))
+            if not watched or " " not in text or any(text in piece for piece in whole):
+                return False
+        if any(words in text.lower() for words in self.known.refusals):
+            return True
+        vocabulary = (
+            w for s in self.known.pack.systems if s.name == self.system for w in s.vocabulary
+        )
+        return watched and (
+            any(words in text for words in vocabulary)
+            or any(
+                likeness(text, self.texts[claim.pattern], REWORDED)
+                for claim in self.claims
+                if _hears(claim.rule, logged) and self.known.homes(claim.rule, claim.variant)
+            )
+        )
+
+    def _gone(self) -> Iterator[Finding]:
+        neighbours = (self.known.neighbours.get(name, ()) for name in self.jar.names)
+        expected = self.jar.names.union(*neighbours)
+        for rule, variant in self.known.pack.variants():
+            homes = expected.intersection(self.known.homes(rule, variant))
+            if (
+                rule.kind == "ignore"
+                or not homes
+                or not self.known.expects(rule, variant, self.release)
+            ):
+                continue
+            seen = self.seen.get(variant.place)
+            for pattern, words in parts(variant):
+                claim = Claim(rule, variant, pattern)
+                if not words or (seen is not None and words <= seen) or self._superseded(claim):
+                    continue
+                yield Finding("gone", self._nearest_statement(claim, homes), claim)
+                seen = words | (seen or set())
+
+    def _superseded(self, claim: Claim) -> bool:
+        """A user can add a variant for a reworded line, but cannot end the old one's range."""
+        return any(
+            other.rule is claim.rule
+            and other.variant.place in self.seen
+            and is_own(other.variant) > is_own(claim.variant)
+            and self.release in other.variant.versions
+            and set(other.variant.constants) >= set(claim.variant.constants)
+            and likeness(self.texts[other.pattern], self.texts[claim.pattern], NEAR)
+            for other in self.claims
+        )
+
+    def _tags(self) -> Iterator[Finding]:
+        for tag in self.known.tags:
+            if tag.maker in self.jar.names and all(x.statement.text != tag.text for x in self.all):
+                start = tag.text.partition(HOLE)[0]
+                tagged = (c for c in self.claims if self.texts[c.pattern].startswith(start))
+                yield from (Finding("gone", None, c) for c in tagged)
+
+    def _nearest_statement(self, claim: Claim, homes: frozenset[str]) -> Logged | None:
+        def score(logged: Logged) -> tuple[float, bool]:
+            alike = likeness(logged.statement.text, self.texts[claim.pattern], NEAR)
+            return alike, logged.statement.level not in _QUIET
+
+        candidates = [x for x in self.unread if x.class_name in homes and x.statement.level]
+        best = max(candidates, key=score, default=None)
+        return best if best and score(best)[0] else None
+
+    def _nearest_claim(self, logged: Logged, claims: list[Claim]) -> Claim | None:
+        statement = logged.statement
+
+        def score(claim: Claim) -> tuple[float, ...]:
+            same_form = (claim.variant.attributes is None) == (statement.attributes is None)
+            alike = likeness(statement.text, self.texts[claim.pattern], NEAR)
+            holes = abs(self.texts[claim.pattern].count(HOLE) - statement.text.count(HOLE))
+            counted = claim.rule.kind in COUNTED_KINDS
+            bonus = (same_form + _hears(claim.rule, logged)) / 5
+            return alike and alike + bonus, -holes, self.release in claim.variant.versions, counted
+
+        best = max(claims, key=score, default=None)
+        return best if best and score(best)[0] else None
+
+
+def _hears(rule: Rule, logged: Logged) -> bool:
+    """The engines compare a logger's last name only, since layouts shorten the rest."""
+    names = {logger.rpartition(".")[2] for logger in logged.loggers}
+    return not rule.loggers or any(logger.rpartition(".")[2] in names for logger in rule.loggers)
