@@ -48,13 +48,16 @@ rules:
     # Otherwise a group's name that quotes a denial could pass for one.
     unless: {role: '{_} from host = {_}'}
     variants:
-      - versions: 3.2+
+      - versions: 3.3+
         message: 'Principal = {role} is Denied operation = {operation:word} from host = {client:host} on resource = {resource_type:word}:{resource:last} for request = {request:word} with resourceRefCount = {_:number} based on rule {acl}'
         # A check for any topic at all, as an idempotent producer's, logs Topic:UNKNOWN:NONE.
         refine: &pattern_type {resource: '<LITERAL|PREFIXED|UNKNOWN>:{resource}'}
-      # Before 2.4 the line ends after the name, and before 2.0 it has no pattern type.
-      - versions: 2.0 - 3.9
+      - versions: 2.4 - 3.9
         message: 'Principal = {role} is Denied Operation = {operation:word} from host = {client:host} on resource = {resource_type:word}:{resource:last} for request = {request:word} with resourceRefCount = {_:number}'
+        refine: *pattern_type
+      # SimpleAclAuthorizer's. Before 2.0 it has no pattern type.
+      - versions: 1.0 - 2.8
+        message: 'Principal = {role} is Denied Operation = {operation:word} from host = {client:host} on resource = {resource_type:word}:{resource}'
         refine: *pattern_type
 
   - id: kafka.login
@@ -64,7 +67,7 @@ rules:
     set: {component: broker, protocol: binary}
     maps: kafka_login
     variants:
-      - versions: 2.0+
+      - versions: 2.2+
         message: '[SocketServer {_:[^]]}] Failed authentication with {client:host} ({why}'
         set: {reason: unknown}
       - versions: 2.2+
@@ -76,7 +79,7 @@ rules:
     about: An allowed operation, logged at DEBUG.
     logger: kafka.authorizer.logger
     variants:
-      - versions: 2.0+
+      - versions: 1.0+
         message: 'Principal = {_} is Allowed <o|O>peration = {_}'
 
   - id: kafka.client
@@ -84,6 +87,6 @@ rules:
     about: Clients use the broker's network code, and log the same words without its prefix.
     logger: org.apache.kafka.common.network.Selector
     variants:
-      - versions: 2.0+
+      - versions: 2.2+
         message: '{prefix}uthentication{_}'
         unless: {prefix: '[SocketServer {_}'}

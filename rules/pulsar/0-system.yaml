@@ -74,6 +74,8 @@ maps:
     to: request
     values:
       produce: [producer]
+      subscribe: [subscribing]
+      partition_metadata: [artition]
       list_topics: [get_topics_of_namespace]
       watch_topics: [watch_topic_list]
   pulsar_role_pair:

@@ -9,12 +9,13 @@ rules:
     logger: &cnx org.apache.pulsar.broker.service.ServerCnx
     set: {component: broker, protocol: binary, resource_type: topic}
     variants:
-      # The line does not say which of the two roles failed.
-      - versions: 4.0.7 - 4
+      # The line does not say which of the two roles failed. The release notes of 3.0.13 and 3.3.8
+      # do not have this change; later releases of those lines may.
+      - versions: 3.0.14 - 3.0, 3.3.9 - 3.3, 4.0.7 - 4
         message: 'Role {proxy_role} or OriginalRole {role} is not authorized to perform operation {operation:word} on topic {resource}'
       - versions: 4.0.6
         message: 'Role {proxy_role} and OriginalRole {role} is not authorized to perform operation {operation:word} on topic {resource}'
-      - versions: 3.0 - 4.0.5
+      - versions: 2.10 - 4.0.5
         message: '<Role|OriginalRole> {role} is not authorized to perform operation {operation:word} on topic {resource}'
       - versions: 5.0+
         message: Role or OriginalRole is not authorized to perform operation on topic
@@ -26,7 +27,7 @@ rules:
     logger: *cnx
     set: {component: broker, protocol: binary, resource_type: namespace}
     variants:
-      - versions: 3.0 - 4
+      - versions: 2.10 - 4
         message: '<Role|OriginalRole> {role} is not authorized to perform operation {operation:word} on namespace {resource}'
       - versions: 5.0+
         message: Role is not authorized to perform operation on namespace
@@ -43,7 +44,7 @@ rules:
     needs_logger: true
     when: {level: WARN}
     variants:
-      - versions: 3.0 - 4
+      - versions: 2.10 - 4
         message: '<Role {proxy_role:token} or OriginalRole|Role|OriginalRole> {role:token}'
 
   - id: pulsar.request.denied
@@ -52,25 +53,28 @@ rules:
     logger: *cnx
     set: {component: broker, protocol: binary, reason: no_permission}
     variants:
-      - versions: 3.0 - 4
+      - versions: 2.10.6 - 4
         message: '[{client:address}] Client is not authorized to Get Partition Metadata with role {role} on topic {resource}'
         set: {request: partition_metadata, resource_type: topic}
-      - versions: 3.0 - 4
+      - versions: 2.10.6 - 4
         message: '[{client:address}] Client is not authorized to Lookup with role {role} on topic {resource}'
         set: {request: lookup, resource_type: topic}
-      - versions: 3.0 - 4
+      - versions: 2.10 - 4
         message: '[{client:address}] Client is not authorized to Produce with role {role}'
         set: {request: produce}
-      - versions: 3.0 - 4
+      - versions: 2.10 - 4
         message: '[{client:address}] Client is not authorized to subscribe with role {role}'
         set: {request: subscribe}
-      - versions: 3.0 - 4
+      - versions: 2.10.6 - 4
         message: '[{client:address}] Client is not authorized to GetTopicsOfNamespace with role {role:last} on namespace {resource}'
         set: {request: list_topics, resource_type: namespace}
       # It says "Proxy Client" with or without a proxy.
-      - versions: 3.0 - 4
+      - versions: 2.11 - 4
         message: '[{client:address}] Proxy Client is not authorized to watchTopicList with role {role:last} on namespace {resource}'
         set: {request: watch_topics, resource_type: namespace}
+      - versions: '2.10'
+        message: '[{client:address}] Proxy Client is not authorized to {request:Lookup|Get Partition Metadata|GetTopicsOfNamespace} with role {role} on {resource_type:word} {resource}'
+        maps: pulsar_request
       - versions: 5.0+
         message: Client is not authorized to Get Partition Metadata
         attributes: &on_topic 'principal={role}, remoteAddress={client:address}, topic={resource}'
@@ -108,9 +112,9 @@ rules:
     maps: pulsar_request
     unless: {request: '<connect|authentication-refresh|>'}
     variants:
-      - versions: 3.0 - 4
+      - versions: 2.10 - 4
         message: '[{client:address}] Error trying to authenticate: operation={request:word}, principal={role}<, {resource_type:topic|namespace}={resource}|>'
-      - versions: 3.0 - 4
+      - versions: 2.10 - 4
         message: '[{client:address}] Failed to authenticate: operation={request:word}, principal={role}<, {resource_type:topic|namespace}={resource}|>, reason={_}'
       - versions: 5.0+
         message: '<Error trying|Failed> to authenticate'
@@ -126,7 +130,7 @@ rules:
     set: {component: broker, protocol: binary, reason: not_found}
     maps: pulsar_request
     variants:
-      - versions: 3.0.2 - 4
+      - versions: 3.0.3 - 3.0, 3.2.4 - 4
         message: '[{client:address}] Trying to authenticate for a topic which under a namespace not exists: operation={request:word}, principal={role}<, {resource_type:=topic}={resource:last}|>, reason: {_}'
       - versions: 5.0+
         message: Trying to authenticate for a topic which under a namespace not exists
@@ -140,9 +144,9 @@ rules:
     # Adding a partition or a subscription to a transaction is refused in the same words.
     set: {component: broker, protocol: binary, request: end_txn, reason: not_owner}
     variants:
-      - versions: 3.0 - 4
+      - versions: 2.10.1 - 4
         message: '[{client:address}] Client ({role}) is neither the owner of the transaction {_:token} nor a super user'
-      - versions: 3.0 - 4
+      - versions: 2.10.1 - 4
         message: '[{client:address}] TC client ({role}) is not a super user, and is not allowed to operate on transaction {_}'
       - versions: 5.0+
         message: ''
@@ -159,11 +163,22 @@ rules:
     # A REST call goes on in other threads than the web server's.
     unless: &on_the_web {thread: '{_}<-web|metadata-store|ForkJoinPool>{_}'}
     variants: &role_pairs
-      - versions: 3.0 - 4
+      - versions: 2.10.1 - 4
         message: '[{client:address}] Illegal combination of role [{proxy_role}] and originalPrincipal [{role}]: {why}'
       - versions: 5.0+
         message: Illegal combination of role and originalPrincipal
         attributes: 'errorMsg={why}, originalPrincipal={role}, remoteAddress={client:address}, role={proxy_role}'
+
+  - id: pulsar.request.original_role
+    kind: request
+    about: A proxy's role made a request for no client, or for another proxy.
+    logger: *cnx
+    set: {component: broker, protocol: binary, reason: proxy_role_misused}
+    maps: pulsar_request
+    variants:
+      - versions: 2.10 - 2.11
+        message: '[{client:address}] Valid Proxy Client role should be provided <for|while creating|while> {request:word}{_:[ ]}with role {proxy_role} and proxyClientAuthRole {role} on {resource_type:word} {resource}'
+        decided_by: proxyClientAuthRole
 
   - id: pulsar.http.role_pair
     kind: detail
@@ -180,7 +195,7 @@ rules:
     logger: org.apache.pulsar.broker.service.Producer
     set: {component: broker, protocol: binary, operation: produce, resource_type: topic}
     variants:
-      - versions: 3.0 - 4
+      - versions: 2.10 - 4
         message: '[{role}] is not allowed to produce on topic [{resource}] anymore'
       - versions: 5.0+
         message: Not allowed to produce on topic anymore
@@ -192,7 +207,7 @@ rules:
     logger: org.apache.pulsar.broker.service.Consumer
     set: {component: broker, protocol: binary, operation: consume, resource_type: topic}
     variants:
-      - versions: 3.0 - 4
+      - versions: 2.10 - 4
         message: '[{role}] is not allowed to consume from topic [{resource}] anymore'
       - versions: 5.0+
         message: Not allowed to consume from topic anymore
@@ -205,12 +220,16 @@ rules:
     set: {component: broker, protocol: binary}
     maps: pulsar_login
     variants:
-      - versions: 3.0 - 4
+      - versions: 2.10 - 4
         message: '[{client:address}] <Failed|Error trying> to authenticate: operation=connect, principal={role}<, reason={why}|>'
         set: {reason: unknown}
       - versions: 3.0 - 4
         message: '[{client:address}] <Failed|Error trying> to authenticate: operation=authentication-refresh, principal={role}<, reason={why}|>'
         set: {reason: refresh}
+      - versions: 2.10 - 2.11
+        message: '[{client:address}] Authentication failed: {why}'
+        set: {reason: unknown}
+        needs_logger: true
       - versions: 5.0+
         message: '<Error trying|Failed> to authenticate'
         attributes: 'exception?={why}, operation={_:=connect}, principal={role}, remoteAddress={client:address}'
@@ -226,13 +245,13 @@ rules:
     logger: *cnx
     set: {component: broker, protocol: binary, reason: refresh}
     variants:
-      - versions: 3.0 - 4
+      - versions: 2.10 - 4
         message: '[{client:address}] Closing connection <because client doesn''t support auth credentials refresh|after timeout on refreshing auth credentials>'
-      - versions: 3.0 - 4
+      - versions: 2.10 - 4
         message: '[{client:address}] Principal cannot change during an authentication refresh expected={role} got={_}'
-      - versions: 3.0 - 4
+      - versions: 2.10 - 4
         message: '[{client:address}] Cannot revalidate user credential when using proxy and not forwarding the credentials{_}'
-      - versions: 3.0 - 4
+      - versions: 2.10 - 4
         message: '[{client:address}] Failed to refresh authentication{_}'
       - versions: 5.0+
         message: '<Closing connection because client doesn''t support auth credentials refresh|Closing connection after timeout on refreshing auth credentials|Cannot revalidate user credential when using proxy and not forwarding the credentials, closing connection|Failed to refresh authentication>'
@@ -248,7 +267,7 @@ rules:
     set: {operation: consume, resource_type: topic}
     variants:
       # Topic and subscription are joined by a hyphen, which either may hold; `resource` has both.
-      - versions: 3.0 - 4
+      - versions: 2.10 - 4
         message: '[{role}] is not authorized to subscribe on {resource}'
       - versions: 5.0+
         message: is not authorized to subscribe on
@@ -260,7 +279,7 @@ rules:
     logger: *cnx
     set: {component: broker, protocol: binary, resource_type: topic}
     variants:
-      - versions: 3.0 - 4
+      - versions: 2.10 - 4
         message: 'Failed to authorize {role} at [{client:address}] on topic {resource} : {_}'
       - versions: 5.0+
         message: Failed to authorize on topic
@@ -283,7 +302,7 @@ rules:
     about: A producer was cut off for not encrypting, which is no matter of grants.
     logger: org.apache.pulsar.broker.service.Producer
     variants:
-      - versions: 3.0+
+      - versions: 2.10+
         message: '{_}Unencrypted producer is not allowed to produce on topic {_}'
 
   - id: pulsar.traffic
@@ -291,5 +310,5 @@ rules:
     about: Ordinary traffic, whose roles and client versions may hold any words.
     logger: *cnx
     variants:
-      - versions: 3.0 - 4
+      - versions: 2.10 - 4
         message: '[{_:address}] <connected |Refreshing authentication |Refreshed authentication >{_}'

@@ -14,7 +14,7 @@ rules:
       resource: ['{resource}?{_}', 'http{_:[s:]}//{_:[^/]}{resource}']
     variants:
       # No free text stands before the status, so a user agent cannot fake one.
-      - versions: 3.0 - 4
+      - versions: 2.10 - 4
         message: '{client:host} {_:token} {_:token} [{_:token} {_:token} "{method:word} {resource:token} {_:token}" {status:401|403} {_}'
       - versions: 5.0+
         message: HTTP request
@@ -27,9 +27,9 @@ rules:
     set: {protocol: http, reason: unknown}
     maps: pulsar_login
     variants:
-      - versions: 3.0 - 4
+      - versions: 2.10 - 4
         message: '[{client:host}] Failed to authenticate HTTP request:{why}'
-      - versions: 3.0 - 4
+      - versions: 2.10 - 4
         message: '[{client:host}] Error performing authentication for HTTP{_}'
       - versions: 5.0+
         message: Failed to authenticate HTTP request
@@ -45,7 +45,7 @@ rules:
     set: {protocol: http, reason: unknown, resource_type: topic}
     maps: pulsar_login
     variants:
-      - versions: 3.0 - 4
+      - versions: 2.10 - 4
         message: '[{client:address}] Failed to authenticated WebSocket client {_} on topic {resource}: {why}'
       - versions: 5.0+
         message: Failed to authenticated WebSocket client on topic
@@ -62,7 +62,7 @@ rules:
     logger: *websocket
     set: {protocol: http, resource_type: topic}
     variants:
-      - versions: 3.0 - 4
+      - versions: 2.10 - 4
         message: '[{client:address}] WebSocket Client [{role}] is not authorized on topic {resource}'
       - versions: 5.0+
         message: WebSocket Client is not authorized on topic
@@ -101,7 +101,7 @@ rules:
     set: {protocol: http}
     needs_logger: true
     variants:
-      - versions: 3.0 - 4
+      - versions: 2.10 - 4
         message: '[{role}] Failed to {action}'
         when: {level: '<ERROR|WARN>'}
         unless: {action: '{_}<does not exist|not found|already exists>{_}'}
@@ -120,14 +120,22 @@ rules:
     watched: false
     set: {resource_type: topic}
     variants:
-      - versions: 3.0 - 4
-        message: 'Failed to <authorized|authorize> {role} on <topic|cluster> {resource}'
-      - versions: 3.0 - 4
+      - versions: 2.10 - 4
+        message: 'Failed to authorize {role} on topic {resource}'
+        needs_logger: true
+      # Before 4.2 it calls the topic a cluster.
+      - versions: 2.10 - 4
+        message: 'Failed to authorized {role} on {_:word} {resource}'
+      - versions: 2.10 - 4
         message: '[{resource}] Role {role} is not allowed to lookup topic'
       - versions: 5.0+
         message: Role is not allowed to lookup topic
         attributes: 'role={role}, topic={resource}'
       - versions: 5.0+
+        message: Failed to authorize on topic
+        attributes: 'authorize={role}, topic={resource}'
+        needs_logger: true
+      - versions: 5.0.0 - 5.0.1
         message: Failed to authorized on topic
         attributes: 'authorized={role}, topic={resource}'
 
@@ -135,23 +143,26 @@ rules:
     kind: detail
     about: The functions worker refused a call, which its request log counts.
     logger:
-      - org.apache.pulsar.functions.worker.rest.api.ComponentImpl
+      - &component org.apache.pulsar.functions.worker.rest.api.ComponentImpl
       - org.apache.pulsar.functions.worker.rest.api.FunctionsImpl
       - org.apache.pulsar.functions.worker.rest.api.SinksImpl
       - org.apache.pulsar.functions.worker.rest.api.SourcesImpl
       - org.apache.pulsar.functions.worker.rest.api.WorkerImpl
     set: {protocol: http}
     variants:
-      - versions: 3.0 - 4
+      - versions: 2.10.1 - 4
         message: '{resource:token} Client with role [{proxy_role}] and originalPrincipal [{role}] is not authorized to {operation:word}{_}'
         decided_by: is not authorized
         set: {resource_type: function}
-      - versions: 3.0 - 4
+      - versions: 2.10.1 - 4
         message: 'Client with role [{proxy_role}] and originalPrincipal [{role}] is not authorized to {operation:word}{_}'
         decided_by: is not authorized
-      - versions: 3.0 - 4
+      - versions: 2.10.1 - 4
         message: '{resource:token} Client is not authorized to operate {_} on tenant'
         set: {resource_type: function}
+      - versions: 2.10 - 2.11
+        message: '{_}Client [{role}] is not <authorized|admin and authorized> {_}'
+        needs_logger: true
       - versions: 5.0+
         message: '/ / Client with role [ ] and originalPrincipal [ ] is not authorized to'
         attributes: 'action={operation:word}, clientRole={proxy_role}, componentName={resource}, componentType={_}, originalPrincipal={role}, tenant={_}'
@@ -163,3 +174,19 @@ rules:
         message: / / Client is not authorized to operate on tenant
         attributes: 'componentName={resource}, componentType={_}'
         set: {resource_type: function}
+      - versions: 5.0.1+
+        message: Client is not allowed to produce to the input topic of the triggered function
+        attributes: 'clientRole={proxy_role}, componentName={_}, originalPrincipal={role}, tenant={_}, topic={resource}'
+        set: {operation: produce, resource_type: topic}
+      - versions: 5.0.2+
+        message: Client is not allowed to consume from the input topic
+        attributes: 'clientRole={proxy_role}, componentName={_}, originalPrincipal={role}, subscription={subscription}, tenant={_}, topic={resource}'
+        set: {operation: consume, resource_type: topic}
+
+  - id: pulsar.functions.state
+    kind: ignore
+    about: A function was asked to start while running, or to stop while stopped.
+    logger: *component
+    variants:
+      - versions: 2.10+
+        message: 'Operation not permitted on {_}'

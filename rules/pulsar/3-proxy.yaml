@@ -13,7 +13,7 @@ rules:
     set: {component: proxy, protocol: binary, reason: unknown}
     maps: pulsar_login
     variants:
-      - versions: 3.0 - 4
+      - versions: 2.10 - 4
         message: '[{client:address}] Unable to authenticate:< {why}|>'
       - versions: 5.0+
         message: 'Unable to authenticate{_}'
@@ -42,15 +42,15 @@ rules:
     logger: *connection
     set: {component: proxy, protocol: binary}
     variants:
-      - versions: 3.0 - 4
+      - versions: 2.10 - 4
         message: '[{client:address}] Target broker ''{resource}'' cannot be validated. {_} role {role}.'
         set: {reason: target_denied}
-      - versions: 3.0 - 4
+      - versions: 2.10 - 4
         message: '[{client:address}] Target broker ''{resource}'' isn''t available. {_} role {role}.'
         decided_by: available
         set: {reason: target_unavailable}
-      - versions: 3.0 - 4
-        message: '[{client:address}] Error validating target broker ''{resource}''{_} role {role}.'
+      - versions: 2.10 - 4
+        message: '[{client:address}] Error validating target broker ''{resource}''. {_} role {role}.'
         set: {reason: target_invalid}
       - versions: 5.0+
         message: 'Target broker{_}cannot be validated{_}'
@@ -71,14 +71,14 @@ rules:
     logger: org.apache.pulsar.proxy.server.DirectProxyHandler
     set: {component: proxy, protocol: binary}
     variants:
-      - versions: 3.0 - 4
+      - versions: 2.10 - 4
         message: '[{_}] Establishing connection to {_} ({resource}) failed. Closing inbound channel.'
         decided_by: failed
         set: {reason: connect_failed}
-      - versions: 3.0 - 4
+      - versions: 2.10 - 4
         message: '[{_}] Failed to parse broker host ''{resource}'''
         set: {reason: target_invalid}
-      - versions: 3.0 - 4
+      - versions: 2.10 - 4
         message: '[{_}] [{_}] Caught exception:{_}'
         set: {reason: connection_error}
       - versions: 5.0+
@@ -101,7 +101,7 @@ rules:
     logger: [&lookup org.apache.pulsar.proxy.server.LookupProxyHandler, org.apache.pulsar.proxy.server.AdminProxyHandler]
     set: {component: proxy, reason: no_broker}
     variants:
-      - versions: 3.0 - 4
+      - versions: 2.10 - 4
         message: '[{client:address}] Failed to get next active broker{_}'
       - versions: 5.0+
         message: 'Failed to get next active broker{_}'
@@ -113,16 +113,16 @@ rules:
     logger: *lookup
     set: {component: proxy, protocol: binary}
     variants:
-      - versions: 3.0 - 4
+      - versions: 2.10 - 4
         message: '[{client:address}] Failed to lookup topic {resource}: {_}'
         set: {request: lookup}
-      - versions: 3.0 - 4
+      - versions: 2.10 - 4
         message: '[{resource}] failed to get Partitioned metadata {_}'
         set: {request: partition_metadata}
-      - versions: 3.0 - 4
+      - versions: 2.10 - 4
         message: '[{client:address}] Failed to get TopicsOfNamespace {resource}: {_}'
         set: {request: list_topics}
-      - versions: 3.0 - 4
+      - versions: 2.10 - 4
         message: '[{client:address}] Failed to get schema {resource}<: {_}|:>'
         set: {request: get_schema}
 
@@ -133,7 +133,7 @@ rules:
     set: {component: proxy, protocol: http}
     needs_logger: true
     variants:
-      - versions: 3.0.3 - 4
+      - versions: 3.0.1 - 4
         message: 'Client with role [{role}] is not authorized to {_}'
 
   - id: pulsar.client.echo
@@ -143,7 +143,7 @@ rules:
     watched: false
     set: {protocol: binary}
     variants:
-      - versions: 3.0 - 4
+      - versions: 2.10 - 4
         message: '[{_}] Received error from server: {_}not authorized{_}'
         decided_by: not authorized
 
@@ -153,5 +153,5 @@ rules:
     logger: *connection
     set: {component: proxy, protocol: binary}
     variants:
-      - versions: 3.0 - 4
+      - versions: 2.10 - 4
         message: '[{client:address}] complete connection, init proxy handler. authenticated with {_:token} role {role:last}, hasProxyToBrokerUrl: {_}'

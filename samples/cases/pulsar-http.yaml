@@ -88,7 +88,7 @@ cases:
     event: {system: pulsar, kind: detail, rule: pulsar.admin.lookup, time: '2027-01-02T10:00:00.000+00:00',
       component: broker, role: ann, resource_type: topic, resource: 'persistent://acme/shop/orders'}
 
-  - version: 5.0.2
+  - version: 5.0.1
     constructed: from the jar; no scenario causes it
     line: '2027-01-02T10:00:00,000+0000 [pulsar-io-4-1] WARN  org.apache.pulsar.broker.lookup.TopicLookupBase - Failed to authorized on topic {authorized=ann, topic=persistent://acme/shop/orders}'
     event: {system: pulsar, kind: detail, rule: pulsar.admin.lookup, time: '2027-01-02T10:00:00.000+00:00',
@@ -129,3 +129,49 @@ cases:
     line: '2027-01-02T10:00:00,000+0000 [pulsar-web-40-1] ERROR org.apache.pulsar.functions.worker.rest.api.SinksImpl - / / Client is not authorized to operate on tenant {componentName=tidy, componentType=Sink, namespace=shop, tenant=acme}'
     event: {system: pulsar, kind: detail, rule: pulsar.functions.denied, time: '2027-01-02T10:00:00.000+00:00',
       component: broker, protocol: http, resource_type: function, resource: tidy}
+
+  - version: 4.2.4
+    constructed: from the jar; no scenario causes it
+    line: '2027-01-02T10:00:00,000+0000 [pulsar-io-4-1] WARN  org.apache.pulsar.broker.admin.impl.PersistentTopicsBase - Failed to authorize ann on topic persistent://acme/shop/orders'
+    event: {system: pulsar, kind: detail, rule: pulsar.admin.lookup, time: '2027-01-02T10:00:00.000+00:00',
+      component: broker, role: ann, resource_type: topic, resource: 'persistent://acme/shop/orders'}
+
+  - version: 4.2.4
+    constructed: from the jar; no scenario causes it
+    line: '2027-01-02T10:00:00,000+0000 [pulsar-io-4-1] WARN  org.apache.pulsar.broker.lookup.TopicLookupBase - Failed to authorized ann on topic persistent://acme/shop/orders'
+    event: {system: pulsar, kind: detail, rule: pulsar.admin.lookup, time: '2027-01-02T10:00:00.000+00:00',
+      component: broker, role: ann, resource_type: topic, resource: 'persistent://acme/shop/orders'}
+
+  - version: 5.0.2
+    constructed: from the jar; no scenario causes it
+    line: '2027-01-02T10:00:00,000+0000 [pulsar-io-4-1] WARN  org.apache.pulsar.broker.admin.impl.PersistentTopicsBase - Failed to authorize on topic {authorize=ann, topic=persistent://acme/shop/orders}'
+    event: {system: pulsar, kind: detail, rule: pulsar.admin.lookup, time: '2027-01-02T10:00:00.000+00:00',
+      component: broker, role: ann, resource_type: topic, resource: 'persistent://acme/shop/orders'}
+
+  - version: 2.11.0
+    constructed: from the jar of a release that was not run
+    line: '2027-01-02T10:00:00,000+0000 [pulsar-web-40-1] WARN  org.apache.pulsar.functions.worker.rest.api.ComponentImpl - acme/shop/tally Client [ann] is not authorized to get Function'
+    event: {system: pulsar, kind: detail, rule: pulsar.functions.denied, time: '2027-01-02T10:00:00.000+00:00',
+      component: broker, protocol: http, role: ann}
+
+  - version: 5.0.1
+    constructed: from the jar; no scenario causes it
+    line: '2027-01-02T10:00:00,000+0000 [pulsar-web-40-1] WARN  org.apache.pulsar.functions.worker.rest.api.ComponentImpl - Client is not allowed to produce to the input topic of the triggered function {clientRole=ann, componentName=tally, namespace=shop, originalPrincipal=null, tenant=acme, topic=persistent://acme/shop/orders}'
+    event: {system: pulsar, kind: detail, rule: pulsar.functions.denied, time: '2027-01-02T10:00:00.000+00:00',
+      component: broker, protocol: http, role: ann, operation: produce, resource_type: topic, resource: 'persistent://acme/shop/orders'}
+
+  - version: 5.0.2
+    constructed: from the jar; no scenario causes it
+    line: '2027-01-02T10:00:00,000+0000 [pulsar-web-40-1] WARN  org.apache.pulsar.functions.worker.rest.api.ComponentImpl - Client is not allowed to consume from the input topic {clientRole=edge, componentName=tally, namespace=shop, originalPrincipal=ann, subscription=acme/shop/tally, tenant=acme, topic=persistent://acme/shop/orders}'
+    event: {system: pulsar, kind: detail, rule: pulsar.functions.denied, time: '2027-01-02T10:00:00.000+00:00',
+      component: broker, protocol: http, role: ann, proxy_role: edge, operation: consume, resource_type: topic, resource: 'persistent://acme/shop/orders', subscription: acme/shop/tally}
+
+  - version: 4.0.7
+    constructed: from the jar; no scenario causes it
+    line: '2027-01-02T10:00:00,000+0000 [pulsar-web-40-1] ERROR org.apache.pulsar.functions.worker.rest.api.ComponentImpl - Operation not permitted on acme/shop/tally'
+    event: none
+
+  - version: 5.0.2
+    constructed: from the jar; no scenario causes it
+    line: '2027-01-02T10:00:00,000+0000 [pulsar-web-40-1] ERROR org.apache.pulsar.functions.worker.rest.api.ComponentImpl - Operation not permitted on / / {componentName=tally, namespace=shop, tenant=acme}'
+    event: none

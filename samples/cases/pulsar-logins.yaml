@@ -170,3 +170,9 @@ cases:
     line: '2027-01-02T06:17:31,012+0000 [broker-topic-workers-OrderedExecutor-0-0] INFO  org.apache.pulsar.broker.service.Consumer - Not allowed to consume from topic anymore {appId=billing-gone539, cnx=[id: 0x4d22f05d, L:/127.0.0.1:16650 - R:/127.0.0.1:46564] [SR:127.0.0.1, state:Connected], consumerId=1, consumerName=, subscription=sub, topic=persistent://vandelay/prod/billing-t711}'
     event: {system: pulsar, kind: revocation, rule: pulsar.revocation.consumer, time: '2027-01-02T06:17:31.012+00:00',
       component: broker, protocol: binary, role: billing-gone539, operation: consume, resource_type: topic, resource: 'persistent://vandelay/prod/billing-t711', subscription: sub}
+
+  - version: 2.11.0
+    constructed: from the jar of a release that was not run
+    line: '2027-01-02T10:00:00,000+0000 [pulsar-io-4-1] WARN  org.apache.pulsar.broker.service.ServerCnx - [/10.0.0.7:40100] Authentication failed: Failed to authentication token: JWT expired at 2027-01-02T09:00:00Z '
+    event: {system: pulsar, kind: login, rule: pulsar.login.binary, time: '2027-01-02T10:00:00.000+00:00',
+      component: broker, protocol: binary, reason: expired, client: 10.0.0.7}

@@ -211,3 +211,27 @@ cases:
     line: '2027-01-02T06:17:23,917+0000 [pulsar-io-22-4] WARN  org.apache.pulsar.broker.authorization.AuthorizationService - Illegal combination of role and originalPrincipal {errorMsg=cannot specify originalPrincipal when connecting without valid proxy role., originalPrincipal=fleet-user649, remoteAddress=/127.0.0.1:54538, role=new-proxy}'
     event: {system: pulsar, kind: request, rule: pulsar.request.role_pair, time: '2027-01-02T06:17:23.917+00:00',
       component: broker, protocol: binary, reason: untrusted_proxy, role: fleet-user649, proxy_role: new-proxy, request: connect, client: 127.0.0.1}
+
+  - version: 2.10.5
+    constructed: from the jar of a release that was not run
+    line: '2027-01-02T10:00:00,000+0000 [pulsar-io-4-1] WARN  org.apache.pulsar.broker.service.ServerCnx - [/10.0.0.7:40100] Proxy Client is not authorized to Get Partition Metadata with role ann on topic persistent://acme/shop/orders'
+    event: {system: pulsar, kind: request, rule: pulsar.request.denied, time: '2027-01-02T10:00:00.000+00:00',
+      component: broker, protocol: binary, reason: no_permission, role: ann, request: partition_metadata, resource_type: topic, resource: 'persistent://acme/shop/orders', client: 10.0.0.7}
+
+  - version: 2.10.5
+    constructed: from the jar of a release that was not run
+    line: '2027-01-02T10:00:00,000+0000 [pulsar-io-4-1] WARN  org.apache.pulsar.broker.service.ServerCnx - [/10.0.0.7:40100] Proxy Client is not authorized to GetTopicsOfNamespace with role ann on namespace acme/shop'
+    event: {system: pulsar, kind: request, rule: pulsar.request.denied, time: '2027-01-02T10:00:00.000+00:00',
+      component: broker, protocol: binary, reason: no_permission, role: ann, request: list_topics, resource_type: namespace, resource: acme/shop, client: 10.0.0.7}
+
+  - version: 2.11.0
+    constructed: from the jar of a release that was not run
+    line: '2027-01-02T10:00:00,000+0000 [pulsar-io-4-1] WARN  org.apache.pulsar.broker.service.ServerCnx - [/10.0.0.7:40100] Valid Proxy Client role should be provided for getPartitionMetadataRequest  with role edge and proxyClientAuthRole null on topic persistent://acme/shop/orders'
+    event: {system: pulsar, kind: request, rule: pulsar.request.original_role, time: '2027-01-02T10:00:00.000+00:00',
+      component: broker, protocol: binary, reason: proxy_role_misused, role: edge, request: partition_metadata, resource_type: topic, resource: 'persistent://acme/shop/orders', client: 10.0.0.7}
+
+  - version: 2.11.0
+    constructed: from the jar of a release that was not run
+    line: '2027-01-02T10:00:00,000+0000 [pulsar-io-4-1] WARN  org.apache.pulsar.broker.service.ServerCnx - [/10.0.0.7:40100] Valid Proxy Client role should be provided while creating producer  with role edge and proxyClientAuthRole edge on topic persistent://acme/shop/orders'
+    event: {system: pulsar, kind: request, rule: pulsar.request.original_role, time: '2027-01-02T10:00:00.000+00:00',
+      component: broker, protocol: binary, reason: proxy_role_misused, role: edge, proxy_role: edge, request: produce, resource_type: topic, resource: 'persistent://acme/shop/orders', client: 10.0.0.7}
