@@ -32,6 +32,8 @@ class Settings:
     kubernetes: bool = False
     folder: Path | None = None
     """Where the files will be, if the user said so. Absolute."""
+    runbook_url: str | None = None
+    """Where the user keeps a copy of docs/alerts.md, for alerts to link to."""
 
     @property
     def attached(self) -> bool:

@@ -34,6 +34,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="plugin: send lines to `denylog serve`",
     )
     add("--no-prefilter", action="store_true", help="with --via plugin, send every record")
+    add("--runbook-url", metavar="URL", help="for prometheus-rules: your copy of docs/alerts.md")
 
     add = parser.add_argument_group("a whole config, which tails files").add_argument
     add("--path", action="append", default=[], metavar="GLOB", help="default: the stock log files")
@@ -113,6 +114,7 @@ def _settings(args: Namespace, plan: Plan) -> Settings:
         prefilter=not args.no_prefilter,
         kubernetes=args.kubernetes,
         folder=args.output and _absolute(args.output),
+        runbook_url=args.runbook_url,
     )
 
 

@@ -16,7 +16,7 @@ from denylog.plan.program import Match, contains, equal, variables, walk
 HERE = Path(__file__).parent
 PATIENCE = 20
 """So many unreadable records, before the first readable one, give a warning."""
-FIRST_SAMPLED, THEN_EVERY = 20, 1000
+FIRST_SAMPLED, THEN_EVERY = 20, 997
 
 
 def message_field(settings: Settings) -> str:
