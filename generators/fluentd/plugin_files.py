@@ -1,12 +1,11 @@
 """The Ruby files of plugin/."""
 
 import textwrap
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from denylog.generators import forwarding
-from denylog.generators.fluentd.ruby import RubyPrinter, any_of, quote, quote_all
+from denylog.generators.fluentd.ruby import RubyPrinter, quote, quote_all
 from denylog.generators.settings import Settings
 from denylog.generators.templates import render, stamp
 from denylog.model import EVENT_FIELDS
@@ -33,8 +32,7 @@ def plugin_files(plan: Plan, settings: Settings) -> dict[str, str]:
         "quote_all": quote_all,
         "program": RubyPrinter().text,
         "variables": _variables(plan),
-        "short_words": dict.fromkeys(word[-_SHORT:] for word in words),
-        "searches": list(_searches(words)),
+        "stems": dict(_stems(words)),
         "counts_clients": any("client" in counter.labels for counter in plan.counters),
         "forwarding": forwarding,
         "EVENT_FIELDS": EVENT_FIELDS,
@@ -58,21 +56,18 @@ def _variables(plan: Plan) -> list[str]:
     return [line.replace(" ", " = ") for line in lines]
 
 
-def _searches(words: Sequence[str]) -> Iterator[str]:
-    """Tests of `text`, one of which holds if it has one of the words.
+def _stems(words: Sequence[str]) -> Iterator[tuple[str, list[str]]]:
+    """Short texts to search for, each with the words that hold it.
 
     Each search has a fixed cost, and an alternation costs five times as much as all of them
-    together. So words that share a stem wait behind one search for it.
+    together. So words share a stem, if it is long enough to be about as rare as they are.
     """
     rest = list(words)
     while rest:
         first = rest[0]
-        stems = (first[i : i + n] for n in range(_SHORT, 2, -1) for i in range(len(first) - n + 1))
-        shares = Counter({stem: sum(stem in word for word in rest) for stem in stems})
-        [(stem, sharing)] = shares.most_common(1) or [(first, 1)]
-        group = [word for word in rest if stem in word] if sharing > 2 else [first]
-        stem = stem if sharing > 2 else first[-_SHORT:]
-        tests = [f"text.include?({quote(word)})" for word in group]
-        guard = f"text.include?({quote(stem)})"
-        yield guard if stem in group else f"{guard} && {any_of(tests)}"
-        rest = [word for word in rest if word not in group]
+        longest = min(len(first), _SHORT)
+        sizes = range(longest, longest * 3 // 4 - 1, -1)
+        stems = (first[i : i + n] for n in sizes if n for i in range(len(first) - n + 1))
+        stem = max(stems, key=lambda stem: sum(stem in word for word in rest))
+        yield stem, [word for word in rest if stem in word]
+        rest = [word for word in rest if stem not in word]

@@ -34,7 +34,7 @@ def _in_bytes(source: str) -> str:
     return "".join(chr(byte) if 32 <= byte < 127 else f"\\x{byte:02X}" for byte in source.encode())
 
 
-def any_of(tests: list[str]) -> str:
+def _any_of(tests: list[str]) -> str:
     return tests[0] if len(tests) == 1 else f"({' || '.join(tests)})"
 
 
@@ -55,9 +55,11 @@ class RubyPrinter(Printer):
                 # Ruby looks a `case` of literals up in a hash.
                 return f"(case {value} when {quote_all(texts)} then true end)"
             case "equal":
-                return any_of([f"{value} == {quote(t)}" if t else f"{value}.empty?" for t in texts])
+                return _any_of(
+                    [f"{value} == {quote(t)}" if t else f"{value}.empty?" for t in texts]
+                )
             case "contains":
-                return any_of([f"{value}.include?({quote(text)})" for text in texts])
+                return _any_of([f"{value}.include?({quote(text)})" for text in texts])
             case "starts":
                 return f"{value}.start_with?({quote_all(texts)})"
             case "ends":

@@ -13,30 +13,33 @@ module Denylog
 <% if not settings.prefilter %>
     # It is switched off.
     def self.lines(texts)
-      texts.map { true }
+      texts.each_index.to_h { |index| [index, true] }
     end
 
     def self.record?(_text, _record)
       true
     end
 <% elif not settings.attached %>
-    WORDS = [
-<% for word in short_words %>
-      <<quote(word)>>,
+    # Each stem is quick to find, and stands for the words that hold it.
+    STEMS = {
+<% for stem, words in stems.items() %>
+      <<quote(stem)>> => [<<quote_all(words)>>],
 <% endfor %>
-    ].freeze
+    }.freeze
 
-    # For each line, whether it passes. A search has a fixed cost, so all are searched as one.
+    # The indexes of the lines that pass, as keys. A search has a fixed cost, so all are
+    # searched as one.
     def self.lines(texts)
       block = texts.join.force_encoding(Encoding::BINARY)
       size = 0
       ends = texts.map { |text| size += text.bytesize }
-      passed = Array.new(texts.size)
-      WORDS.each do |word|
+      passed = {}
+      STEMS.each do |stem, words|
         from = 0
-        while (hit = block.index(word, from))
+        while (hit = block.index(stem, from))
           index = ends.bsearch_index { |its| its > hit }
-          passed[index] = true
+          text = texts[index].b
+          passed[index] = true if words.any? { |word| text.include?(word) }
           from = ends[index]
         end
       end
@@ -67,8 +70,12 @@ module Denylog
 
     def self.telling?(text)
       text = text.b unless text.ascii_only?
-<% for search in searches %>
-      return true if <<search>>
+<% for stem, words in stems.items() %>
+<% if stem in words %>
+      return true if text.include?(<<quote(stem)>>)
+<% else %>
+      return true if text.include?(<<quote(stem)>>) && [<<quote_all(words)>>].any? { |word| text.include?(word) }
+<% endif %>
 <% endfor %>
       false
     end

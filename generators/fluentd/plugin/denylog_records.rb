@@ -76,17 +76,35 @@ module Denylog
 
   # Which of a tag's records to sample. The gap starts small, so that a wrong field shows at once.
   class Pace
-    WIDEST_GAP = 997
+    WIDEST_GAP = 996 # One in 997, a prime, keeps in step with no rhythm of the log.
 
     def initialize
       @gap = @left = 0
     end
 
+    # Whether the next record is due.
     def due?
-      return false if (@left -= 1) > 0
+      return false if (@left -= 1) >= 0
 
-      @left = @gap = [@gap + 1, WIDEST_GAP].min
+      @left = widen
       true
+    end
+
+    # The indexes that are due among so many next records.
+    def due_among(count)
+      due = []
+      while @left < count
+        due.push(@left)
+        @left += widen + 1
+      end
+      @left -= count
+      due
+    end
+
+    private
+
+    def widen
+      @gap = [@gap + 1, WIDEST_GAP].min
     end
   end
 end

@@ -80,17 +80,20 @@ module Denylog
     end
 <% else %>
     def filter_stream(tag, stream)
-      texts = []
-      stream.each { |_time, record| texts.push(record["message"]) }
-      likely = Prefilter.lines(texts)
-      pace = @paces[tag]
-      index = -1
+      times = []
+      records = []
       stream.each do |time, record|
-        index += 1
+        times.push(time)
+        records.push(record)
+      end
+      texts = records.map { |record| record["message"] }
+      likely = Prefilter.lines(texts)
+      due = @paces[tag].due_among(texts.size)
+      (likely.keys | due).sort.each do |index|
+        record = records[index]
         next if @condition && !kept?(record)
 
-        due = pace.due?
-        look(time, texts[index], record, likely[index], due) if due || likely[index]
+        look(times[index], texts[index], record, likely[index], due.include?(index))
       rescue StandardError => e
         complain(e)
       end
