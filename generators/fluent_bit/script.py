@@ -20,7 +20,7 @@ SAMPLE_COUNTER = Counter(*SAMPLED, kind="", labels=("result",), zeros=())
 FIRST_SAMPLED, SAMPLED_ONE_IN = 20, 997
 """A prime, so that the sample does not keep step with input that repeats."""
 MOST_VARIABLES, MOST_LINES = 190, 8000
-"""A LuaJIT function has 200 locals at most, and its jumps span 32,767 instructions, three a line."""
+"""A LuaJIT function has 200 locals, and its jumps span 32,767 instructions, three a line."""
 
 _TEMPLATES = Path(__file__).parent / "lua"
 
