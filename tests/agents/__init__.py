@@ -3,6 +3,7 @@
 It has:
 
 - `TARGET`, as in `generate-config --target`, and `PROGRAM`, which must be on PATH.
+- `ZEROS = False`, if its exporter cannot start a counter at zero.
 - `command(folder)`: the command that runs the whole config generated into `folder`.
 - `ATTACH`: the flags, such as `--input` and `--field`, that attach to the pipeline below.
 - `pipeline(folder, records, delivered)`: writes a user's own config, and gives the command that

@@ -77,6 +77,8 @@ class Rig:
         return series_in(scrape(self.port))
 
     def reaches(self, wanted):
+        if not getattr(self.agent, "ZEROS", True):
+            wanted = {series: count for series, count in wanted.items() if count}
         assert settle(lambda: without_samples(self.series()), wanted.__eq__, 120) == wanted
 
     def counts(self, number, name=REQUESTS, **labels):
