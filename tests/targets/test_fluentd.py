@@ -305,6 +305,7 @@ def test_a_hung_sidecar_holds_nothing_up_and_then_counts_each_line_once(agent):
         with agent.attach(records):
             try:
                 assert agent.delivered(5000) == records
+                assert "ReadTimeout" in settle(agent.log.read_text, lambda t: "ReadTimeout" in t)
             finally:
                 sidecar.process.send_signal(signal.SIGCONT)
             agent.requests(5000)
