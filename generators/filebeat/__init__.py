@@ -13,6 +13,8 @@ from denylog.generators.templates import render, stamp
 from denylog.plan import Plan
 
 CONTAINER_LOGS = "/var/log/containers/*.log"
+PROTECT = "chmod go-w {folder}/filebeat.yml"
+"""Filebeat refuses a config that its group can write to, as under the common umask 002."""
 
 
 def generate(plan: Plan, settings: Settings) -> Output:
@@ -76,11 +78,12 @@ def _starting(settings: Settings) -> str:
     data = shlex.quote(str(settings.state_dir)) if settings.state_dir else "{folder}/data"
     command = f"filebeat run -e --path.config {{folder}} --path.data {data}"
     if not settings.via_plugin:
-        return f"Run:\n  {command}"
+        return f"Run:\n  {PROTECT}\n  {command}"
     if settings.kubernetes and not settings.listen_given:
         settings = replace(settings, listen=Address("0.0.0.0", settings.listen.port))
     lines = [
         "In a pod on each node, with NODE_NAME set, run:" if settings.kubernetes else "Run:",
+        f"  {PROTECT}",
         f"  {command} | {forwarding.serve_command(settings)} --stdin --exit-on-eof",
         "Give `denylog serve` any --rules, --layout and counter flags that you gave here.",
     ]

@@ -1,6 +1,6 @@
 // <<stamp>>
 <% if words %>
-var seen = 0;
+var indexOf = "".indexOf, seen = 0;
 
 <% endif %>
 function process(record) {

@@ -50,10 +50,10 @@ class JavaScriptPrinter(Printer):
             case "equal":
                 return f"{value} === {string(text)}" if text else f"!{value}"
             case "contains":
-                return f"{value}.indexOf({string(text)}) >= 0"
+                return f"indexOf.call({value}, {string(text)}) >= 0"
             case "starts":
-                return f"{value}.slice(0, {length}) === {string(text)}"
-        return f"{value}.slice(-{length}) === {string(text)}"
+                return f"slice.call({value}, 0, {length}) === {string(text)}"
+        return f"slice.call({value}, -{length}) === {string(text)}"
 
     def match(self, test: Match) -> str:
         """A last field that takes the rest is left out of the regex, which need not walk it."""
@@ -70,7 +70,7 @@ class JavaScriptPrinter(Printer):
             case Set(name, parts):
                 # Between two texts that are not ASCII, goja's + overwrites the text that the
                 # first was sliced from.
-                return f'{name} = "".concat({", ".join(map(self.value, parts))});'
+                return f"{name} = concat.call({', '.join(map(self.value, parts))});"
             case Apply(name, step, value):
                 return f"{name} = steps.{step}({self.value(value)});"
             case Open(value):

@@ -3,6 +3,9 @@
 var process = (function () {
   "use strict";
 
+  // goja is slow to find a method on a string, so the busy paths call these.
+  var indexOf = "".indexOf, slice = "".slice, replace = "".replace, concat = "".concat;
+
   // Patterns
 
   var groups, regexes = {};
@@ -16,7 +19,7 @@ var process = (function () {
   // replace() reaches a matcher of Go's that is several times as fast as the one behind exec().
   function fit(text, regex, rest) {
     groups = null;
-    var after = text.replace(regex, keep);
+    var after = replace.call(text, regex, keep);
     if (rest && groups) groups[rest] = after;
     return groups;
   }
@@ -44,19 +47,18 @@ var process = (function () {
 
   var steps = {
     chomp: function (text) {
-      var end = text.length;
-      while (text[end - 1] === "\n" || text[end - 1] === "\r") end--;
-      return text.slice(0, end);
+      var last = slice.call(text, -1);
+      return last === "\n" || last === "\r" ? text.replace(/[\r\n]+$/, "") : text;
     },
     plain: function (text) {
       return text.replace(/\x1B\[[0-9;]*[A-Za-z]/g, "");
     },
     // goja has already made U+FFFD of each invalid byte.
     mend: function (text) {
-      return text.indexOf("\uFFFD\uFFFD") < 0 ? text : text.replace(/\uFFFD+/g, "\uFFFD");
+      return indexOf.call(text, "\uFFFD") < 0 ? text : text.replace(/\uFFFD+/g, "\uFFFD");
     },
     last_name: function (logger) {
-      return logger.slice(logger.lastIndexOf(".") + 1);
+      return slice.call(logger, logger.lastIndexOf(".") + 1);
     },
     snake: remembering(function (word) {
       var parted = word.replace(/([a-z0-9])([A-Z])/g, "$1_$2");
@@ -74,7 +76,7 @@ var process = (function () {
   // Inside a JSON string a quote has a backslash, so no value can pass for a key.
   function fromText(json, key) {
     var name = '"' + key + '"', at = -1;
-    while ((at = json.indexOf(name, at + 1)) >= 0) {
+    while ((at = indexOf.call(json, name, at + 1)) >= 0) {
       var start = at + name.length;
       while (json[start] === " ") start++;
       if (json[start++] !== ":") continue;
@@ -175,7 +177,7 @@ var process = (function () {
 
   return function (record) {
     var text = record.Get(<<string(field)>>);
-    text = typeof text === "string" ? text.slice(0, <<longest>>) : "";
+    text = typeof text === "string" ? slice.call(text, 0, <<longest>>) : "";
     if (!mayMatch(text, record)) {
       if (!text && !hasMessage(record)) missed("name the message field with --field");
       return;
