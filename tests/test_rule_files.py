@@ -46,6 +46,7 @@ def test_a_rule_file_loads_however_it_was_saved(tmp_path, content):
     ("old", "new", "line", "column", "words"),
     [
         ("{role}", "{rol}", 8, 35, "did you mean 'role'?"),
+        ("Policy refused", "Policy\xa0refused", 8, 25, "no-break space"),
         ("{role}", "{role", 8, 34, "expected a field"),
         (":word", ":wrod", 8, 65, "unknown type 'wrod'"),
         ("{role}", "{reason}", 8, 35, "never free text"),

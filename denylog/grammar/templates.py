@@ -65,6 +65,9 @@ _ATTRIBUTES = pp.Opt(pp.DelimitedList(_ATTRIBUTE)) + pp.StringEnd()
 
 
 def parse_template(text: str) -> Template:
+    if pasted := re.search(r"(?<!\\)\xa0", text):
+        problem = "this is a no-break space; type a plain one, or put a backslash before it"
+        raise TemplateError(pasted.start(), problem)
     try:
         parts = _TEMPLATE.parse_string(text).as_list()
     except pp.ParseException as error:
