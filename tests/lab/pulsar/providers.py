@@ -41,7 +41,7 @@ def configure_mtls(cluster, _):
     cluster.broker_settings["brokerServicePortTls"] = ports["broker_tls"]
     cluster.broker_settings["webServicePortTls"] = ports["broker_http_tls"]
     # Over HTTP the proxy never sends a token of its own, so it too needs a certificate.
-    own = cluster.authority.issue(f"CN={PROXY_ROLE}")
+    certificate, key, _ = cluster.authority.issue(f"CN={PROXY_ROLE}")
     cluster.tunnel_target = cluster.address("broker_tls")
     cluster.proxy_settings |= {
         "servicePortTls": ports["proxy_tls"],
@@ -52,7 +52,7 @@ def configure_mtls(cluster, _):
         "brokerProxyAllowedTargetPorts": ports["broker_tls"],
         "brokerClientTrustCertsFilePath": cluster.authority.certificate,
         "brokerClientAuthenticationPlugin": f"{PLUGIN}Tls",
-        "brokerClientAuthenticationParameters": f"tlsCertFile:{own.certificate},tlsKeyFile:{own.key}",
+        "brokerClientAuthenticationParameters": f"tlsCertFile:{certificate},tlsKeyFile:{key}",
     }
 
 
