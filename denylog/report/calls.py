@@ -32,7 +32,7 @@ class Calls:
         self._nameless: deque[Line] = deque()
 
     def login(self, line: Line) -> None:
-        self._keep(_Clue(line, certain=False))
+        self._keep(_Clue(line, certain=True))
 
     def detail(self, line: Line) -> None:
         certain = line.rule != "pulsar.admin.denied" or _says_refused(line)
@@ -63,8 +63,7 @@ class Calls:
             return
         best = max(clues, key=lambda clue: _fit(clue, line))
         best.call = call
-        if best.line.kind != "login":
-            self._add(line, best.line)
+        self._add(line, best.line)
 
     def finish(self) -> None:
         while self._nameless:
@@ -95,13 +94,29 @@ class Calls:
             path,
             request=f"{answer.method} {path}" if path else "",
             client=answer.client,
-            call=_call(answer) if path else "",
         )
-        if clue:
+        if clue and clue.kind == "login":
+            refusal = failed_login(clue)
+        elif clue:
             refusal = _explained(refusal, clue)
         elif answer.component == "proxy":
             refusal = refusal._replace(detail=AT_PROXY)
+        # What the proxy refused by itself never reached a broker.
+        if path and not (clue and answer.component == "proxy"):
+            refusal = refusal._replace(call=_call(answer))
         self._store.add(refusal, answer)
+
+
+def failed_login(line: Line) -> Refusal:
+    return Refusal(
+        line.system,
+        "login_failed",
+        line.role,
+        "login",
+        reason=line.reason,
+        request=line.protocol,
+        client=line.client,
+    )
 
 
 def _explained(refusal: Refusal, clue: Line) -> Refusal:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from typing import Any
 
 import orjson
@@ -29,6 +30,7 @@ _FACTS = f"""
 class Findings:
     def __init__(self, store: Store, roles: Collection[str]) -> None:
         self._db = db = store.db
+        self.siblings = lru_cache(maxsize=4096)(self._siblings)
         if roles:
             names = json.dumps([*roles, *(f"User:{role}" for role in roles)])
             among = "IN (SELECT value FROM json_each(?1))"
@@ -74,12 +76,12 @@ class Findings:
         )
         return map(self._finding, rows)
 
-    def siblings(self, role: str, resource: str) -> list[Refusal]:
+    def _siblings(self, role: str, resource: str) -> list[Refusal]:
         """What else the role was refused on the resource, as a client or as a proxy."""
+        kinds = "SELECT system, cause, ?1, operation, resource_type, ?2, '', reason FROM refusals"
         rows = self._db.execute(
-            f"""
-            SELECT {_KEY} FROM refusals WHERE role = ?1 AND resource = ?2 UNION
-            SELECT {_KEY} FROM refusals WHERE proxy_role = ?1 AND resource = ?2 AND proxy_role != ''
+            f"""{kinds} WHERE role = ?1 AND resource = ?2 UNION
+            {kinds} WHERE proxy_role = ?1 AND resource = ?2 AND proxy_role != ''
             """,
             (role, resource),
         )

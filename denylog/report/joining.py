@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from denylog.report.calls import Calls
+from denylog.report.calls import Calls, failed_login
 from denylog.report.checks import Checks
 from denylog.report.model import ANY_TOPIC, CUT_SHORT, Line, Refusal
 from denylog.report.store import Store
@@ -70,16 +70,8 @@ class Joiner:
     def _login(self, line: Line) -> None:
         if line.protocol == "http":
             self._calls.login(line)
-        refusal = Refusal(
-            line.system,
-            "login_failed",
-            line.role,
-            "login",
-            reason=line.reason,
-            request=line.protocol,
-            client=line.client,
-        )
-        self.store.add(self._checks.placed(refusal, line), line)
+        else:
+            self.store.add(self._checks.placed(failed_login(line), line), line)
 
     def _revocation(self, line: Line) -> None:
         # Pulsar 3.0.0 tells each of its listeners on a new thread, and so writes the line twice.

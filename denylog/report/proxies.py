@@ -22,13 +22,15 @@ class _Call(NamedTuple):
 
 def resolve(store: Store) -> None:
     db = store.db
-    twins = list(_twins(store))
-    db.executemany(
-        "UPDATE refusals SET proxy = client, client = ? WHERE rowid = ?",
-        ((proxy.client, broker.row) for broker, proxy in twins),
-    )
-    db.executemany("DELETE FROM refusals WHERE rowid = ?", ((proxy.row,) for _, proxy in twins))
-    db.execute("DELETE FROM refusals WHERE outside")
+    db.execute("CREATE TABLE twins(at_broker INTEGER PRIMARY KEY, at_proxy, origin)")
+    twins = ((broker.row, proxy.row, proxy.client) for broker, proxy in _twins(store))
+    db.executemany("INSERT INTO twins VALUES (?, ?, ?)", twins)
+    db.executescript("""
+        UPDATE refusals
+        SET proxy = client, client = (SELECT origin FROM twins WHERE at_broker = refusals.rowid)
+        WHERE rowid IN (SELECT at_broker FROM twins);
+        DELETE FROM refusals WHERE outside OR rowid IN (SELECT at_proxy FROM twins);
+    """)
     db.execute("UPDATE refusals SET detail = '' WHERE detail = ?", (AT_PROXY,))
     found = db.execute("""
         SELECT DISTINCT proxy FROM refusals

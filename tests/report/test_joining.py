@@ -17,6 +17,7 @@ from tests.report.lines import (
     http,
     kafka,
     proxy_login,
+    pulsar,
     refused,
     request,
     topic_call,
@@ -108,6 +109,14 @@ def test_a_proxied_call_counts_once_with_its_role_and_its_real_client(findings, 
     assert gist(findings(proxy, broker), *fields) == [("ops", 1, ["10.1.1.1"], ["10.9.9.9"])]
     assert gist(findings(proxy), *fields) == [(None, 1, ["10.1.1.1"], None)]
     assert findings(proxy, broker, "--since", "2027-01-02T06:00:01") == []
+
+
+def test_a_login_that_fails_behind_the_proxy_counts_once(findings, file):
+    words = "[10.9.9.9] Failed to authenticate HTTP request: Authentication required"
+    login = pulsar(words, thread="pulsar-web-5-1", logger="broker.web.AuthenticationFilter")
+    proxy = file(http(STATS, client="10.1.1.1", thread="pulsar-external-web-5-1"))
+    found = findings(proxy, file(login, http(STATS, client="10.9.9.9")))
+    assert gist(found, "cause", "count", "clients") == [("login_failed", 1, ["10.1.1.1"])]
 
 
 def test_concurrent_calls_get_their_own_roles(findings, file):
