@@ -18,3 +18,9 @@ class Options:
     add_labels: Sequence[str] = ()
     drop_labels: Sequence[str] = ()
     max_series: int = 5000
+
+    def __post_init__(self) -> None:
+        """One name alone is a list of one, not of its characters."""
+        for name in ("rules", "systems", "layouts", "add_labels", "drop_labels"):
+            value = getattr(self, name)
+            object.__setattr__(self, name, (value,) if isinstance(value, str | Path) else (*value,))

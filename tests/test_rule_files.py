@@ -22,7 +22,7 @@ LINE = f"{STAMP} [io] WARN  com.example.Policy - Policy refused zoë the right t
 
 def matcher(folder, content):
     (folder / "own.yaml").write_bytes(content if isinstance(content, bytes) else content.encode())
-    return Matcher(load_plan(Options(rules=[folder])))
+    return Matcher(load_plan(Options(rules=folder, systems="pulsar")))
 
 
 @pytest.mark.parametrize(
