@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from functools import cached_property
 from pathlib import Path
 
 from denylog.generators import forwarding
@@ -11,8 +10,8 @@ from denylog.generators.settings import Settings
 from denylog.generators.templates import render
 from denylog.generators.vector import escaping, fields
 from denylog.generators.vector.escaping import any_of, path, regex, string
-from denylog.generators.vector.printer import shared, step
-from denylog.generators.vector.stages import stages
+from denylog.generators.vector.printer import step
+from denylog.generators.vector.stages import Stages
 from denylog.model import EVENT_FIELDS
 from denylog.plan import LONGEST_RECORD, SAMPLE_RESULTS, SAMPLED, Plan
 from denylog.plan.counters import OTHER
@@ -23,9 +22,6 @@ SAMPLED_ONE_IN = 8
 A throttle costs as much for each record as all the rest of a quiet pipeline, so it cannot see them
 all. At one in eight, a wrong field or layout still shows within some tens of lines.
 """
-
-_INPUTS = ("text", "origin")
-_ENVELOPE = "Take wrappers and the layout off the line."
 
 
 class Programs:
@@ -48,11 +44,13 @@ class Programs:
         return self._render("labels")
 
     def events(self) -> str:
-        *deciding, cleaning = self._stages[:-1]
-        return self._render("events", deciding=deciding[:2], cleaning=[*deciding[2:], cleaning])
+        plan = self.plan
+        stages = Stages({"%envelope": plan.envelope, "%found": plan.dispatch})
+        wanted = {*EVENT_FIELDS, *(name for counter in plan.counters for name in counter.variables)}
+        return self._render("events", stages=stages, wanted=wanted)
 
     def tally(self) -> str:
-        return self._render("tally", stage=self._stages[-1])
+        return self._render("tally")
 
     def fold(self, number: int) -> str:
         """What happens to a series that the cap of this number, from 0, has turned away."""
@@ -61,8 +59,8 @@ class Programs:
         return self._render("fold", counters=counters, number=number, last=last, other=OTHER)
 
     def sample(self) -> str:
-        blocks = {_ENVELOPE: self.plan.envelope, "Can it be read?": self.plan.sample}
-        return self._render("sample", stages=stages(blocks, _INPUTS, ["result"]), name=SAMPLED[0])
+        stages = Stages({"%envelope": self.plan.envelope})
+        return self._render("sample", stages=stages, name=SAMPLED[0])
 
     def forward(self) -> str:
         return self._render("forward", contract=forwarding)
@@ -74,20 +72,6 @@ class Programs:
                 yield counter.name, dict(zip(counter.labels, values, strict=True))
         for result in SAMPLE_RESULTS:
             yield SAMPLED[0], {"result": result}
-
-    @cached_property
-    def _stages(self) -> list[str]:
-        plan = self.plan
-        blocks = {
-            _ENVELOPE: plan.envelope,
-            "Find the rule, by the logger and then by the words.": plan.dispatch,
-            "Clean the fields.": plan.fields,
-            "Take the port off the client's address.": plan.client,
-            "Rewrite the stamp as ISO 8601.": plan.time,
-            "Make labels of the fields.": plan.labels,
-        }
-        labels = (name for counter in plan.counters for name in counter.variables)
-        return stages(blocks, _INPUTS, {*EVENT_FIELDS, *labels})
 
     def _extras(self) -> dict[str, str]:
         """Fields of the record that go on its event, besides the labels."""
@@ -129,7 +113,6 @@ class Programs:
             extras=self._extras(),
             zeros=self.zeros(),
             string=string,
-            shared=shared,
             step=step,
             as_text=fields.as_text,
             untyped=fields.untyped,

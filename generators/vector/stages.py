@@ -1,76 +1,53 @@
-"""Print a plan's stages one after another, each with as few VRL variables as it can have.
+"""Print a plan's stages, and decide where each of their variables lives."""
 
-VRL's compiler copies the type of every variable in scope at every expression. So a variable is
-local only to a stage that both sets and reads it, and is otherwise in the event's metadata.
-"""
+from collections import Counter
+from collections.abc import Collection
 
-from collections.abc import Collection, Iterator
+from denylog.generators.vector.printer import VrlPrinter
+from denylog.plan.program import Apply, Block, Is, Match, Read, Repeat, Set, Var, variables, walk
 
-from denylog.generators.vector.printer import VrlPrinter, once, shared
-from denylog.plan.program import (
-    Apply,
-    Block,
-    Choice,
-    Read,
-    Repeat,
-    Set,
-    Statement,
-    Test,
-    Var,
-    walk,
-    when,
-)
+INPUTS = {"text", "origin"}
+BUSY = 30
+"""A variable that is tested in so many places is worth its cost to the compiler."""
 
 
-def stages(blocks: dict[str, Block], given: Collection[str], wanted: Collection[str]) -> list[str]:
-    """VRL for each block, under its title. `given` are shared before, and `wanted` after."""
-    every = [statement for block in blocks.values() for statement in block]
-    keys = tuple(sorted({node.key for node in walk(tuple(every)) if isinstance(node, Read)}))
-    earlier, texts = set(given), []
-    for title, block in blocks.items():
-        del every[: len(block)]
-        local = _written(block) & _read(block)
-        loaded, stored = local & earlier, local & {*wanted, *_read(tuple(every))}
-        blank = local & {*stored, *_read_unset(block, frozenset())} - loaded
-        lines = [
-            *(f"{name} = to_string!({shared(name)})" for name in sorted(loaded)),
-            *(f'{name} = ""' for name in sorted(blank)),
-            *VrlPrinter(local, keys).block(block),
-            *(f"{shared(name)} = {name}" for name in sorted(stored)),
-        ]
-        texts.append("\n".join([f"# {title}", *once(lines or ["null"])]))
-        earlier |= _written(block)
-    return texts
+class Stages:
+    """The long stages, which decide whether there is an event, and the short ones after them."""
+
+    def __init__(self, long: dict[str, Block]) -> None:
+        """Each block is under the name of the home of the variables that it alone sets."""
+        nodes = [node for block in long.values() for node in walk(block)]
+        sets = {home: _written(block) for home, block in long.items()}
+        writers = Counter(name for names in sets.values() for name in names)
+        tests = Counter(node.value for node in nodes if isinstance(node, Is | Match))
+        busy = {node.name for node in nodes if isinstance(node, Apply)}
+        busy |= {node.until for node in nodes if isinstance(node, Repeat)}
+        busy |= {name for name in writers if writers[name] > 1 or tests[Var(name)] >= BUSY}
+        self._long = long
+        self._keys = tuple(sorted({node.key for node in nodes if isinstance(node, Read)}))
+        self._homes = {n: home for home, names in sets.items() for n in names - busy - INPUTS}
+        self._own = {name for block in long.values() for name in variables(block)} - {*self._homes}
+
+    def declarations(self) -> str:
+        """All but those of `INPUTS`."""
+        homes = (f"{home} = flatten({{}})" for home in self._long)
+        return "\n".join([*homes, *(f'{name} = ""' for name in sorted(self._own - INPUTS))])
+
+    def long(self, home: str) -> str:
+        return VrlPrinter(self._homes, self._keys).text(self._long[home])
+
+    def value(self, name: str) -> str:
+        """A variable, after the long stages."""
+        return VrlPrinter(self._homes, self._keys).value(Var(name))
+
+    def loading(self, short: Block, wanted: Collection[str]) -> str:
+        """Make VRL's own the variables of the short stages, and those `wanted` after them."""
+        names = sorted({*variables(short), *wanted} - self._own)
+        return "\n".join(f"{n} = " + (self.value(n) if n in self._homes else '""') for n in names)
+
+    def short(self, block: Block) -> str:
+        return VrlPrinter({}, self._keys).text(block)
 
 
 def _written(block: Block) -> set[str]:
     return {node.name for node in walk(block) if isinstance(node, Set | Apply | Read)}
-
-
-def _read(block: Block) -> set[str]:
-    """A step works on its variable in place, and so reads it."""
-    nodes = list(walk(block))
-    applied = {node.name for node in nodes if isinstance(node, Apply)}
-    return applied.union(*map(_operands, nodes))
-
-
-def _operands(node: Statement | Test) -> set[str]:
-    if isinstance(node, Repeat):
-        return {node.until}
-    values = node.parts if isinstance(node, Set) else (getattr(node, "value", None),)
-    return {value.name for value in values if isinstance(value, Var)}
-
-
-def _read_unset(block: Block, scope: frozenset[str]) -> Iterator[str]:
-    """The variables that are read where VRL's scopes would not know them."""
-    for statement in block:
-        yield from _operands(statement) - scope
-        if isinstance(statement, Choice):
-            for branch in statement.branches:
-                yield from _read((when(branch.tests),)) - scope
-                yield from _read_unset(branch.body, scope)
-            yield from _read_unset(statement.otherwise, scope)
-        elif isinstance(statement, Repeat):
-            yield from _read_unset(statement.body, scope)
-        else:
-            scope |= _written((statement,))

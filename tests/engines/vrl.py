@@ -37,28 +37,27 @@ def result(plan, event, name, labels):
 
 
 def evaluate(program, objects, folder):
-    """What the program gives for each object of a text of JSON lines."""
-    (folder / "program.vrl").write_text(f"encode_base64(encode_json({{\n{program}\n}}))")
+    """The string that the program gives for each object of a text of JSON lines."""
+    (folder / "program.vrl").write_text(program)
     (folder / "input.jsonl").write_text(objects)
     command = [need("vrl"), "--program", folder / "program.vrl", "--input", folder / "input.jsonl"]
     done = subprocess.run(command, capture_output=True, text=True)
-    assert (done.returncode, done.stderr) == (0, "")
-    return [json.loads(base64.b64decode(line.strip('"'))) for line in done.stdout.split()]
+    assert (done.returncode, done.stderr) == (0, ""), done.stderr[:3000]
+    # The command's own quoting is not JSON's, so programs answer in base64.
+    return [base64.b64decode(line.strip('"')).decode() for line in done.stdout.split()]
 
 
 def run(plan, inputs, folder):
     parts = transforms(plan, inputs)
-    # To the compiler, a closure keeps the programs as far apart as Vector's components do.
+    nothing = 'return encode_base64("[null, null, null]")'
     program = f"""
-        %found = {{}}
-        for_each([0]) -> |_, _| {{ {UNPACK} }}
-        if {{ {parts["denylog_suspects"]["condition"]} }} {{
-          for_each([0]) -> |_, _| {{ {parts["denylog_events"]["source"]} }}
-          if is_object(.) {{
-            %found.event = .
-            for_each([0]) -> |_, _| {{ {parts["denylog_tally"]["source"]} }}
-          }}
-        }}
-        [%found.event, if exists(%found.event) {{ .name }}, %labels]
+        {UNPACK}
+        suspect = {{ {parts["denylog_suspects"]["condition"]} }}
+        if !suspect {{ {nothing} }}
+        {parts["denylog_events"]["source"]}
+        if . == [] {{ {nothing} }}
+        event = .
+        {parts["denylog_tally"]["source"]}
+        encode_base64(encode_json([event, .name, %labels]))
     """
-    return [result(plan, *found) for found in evaluate(program, packed(inputs), folder)]
+    return [result(plan, *json.loads(text)) for text in evaluate(program, packed(inputs), folder)]
