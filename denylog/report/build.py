@@ -59,6 +59,8 @@ class Report:
             found = store.db.execute("SELECT DISTINCT role FROM refusals WHERE system = 'kafka'")
             types = {role.partition(":")[0] for (role,) in found}
             self.warnings += map(without_tokens, state.acls.warnings(types))
+        store.proxy_roles |= state.settings.proxy_roles or set()
+        state.proxy_roles = store.proxy_roles
         self._sharpen()
         if query.probing:
             probing.mark(store, query.probing)
@@ -121,5 +123,14 @@ class Report:
         def cause(*row: str) -> str:
             return sharpened(Refusal(*row), state)
 
+        # A client that was cut off comes back, and is refused for the same reason.
+        db.executescript("""
+            CREATE TABLE cut_off AS SELECT role, resource, operation, min(first_at) AS at
+            FROM refusals WHERE cause = 'revoked' GROUP BY 1, 2, 3;
+            UPDATE refusals SET cause = 'revoked', operation = cut_off.operation FROM cut_off
+            WHERE cause = 'missing_grant' AND first_at >= at
+              AND (refusals.role, refusals.resource) = (cut_off.role, cut_off.resource)
+              AND refusals.operation IN ('lookup', cut_off.operation);
+        """)
         db.create_function("sharpened", -1, cause)
         db.execute(f"UPDATE refusals SET cause = sharpened({', '.join(Refusal._fields)})")

@@ -1,5 +1,6 @@
 """HTTP: join a 401 or 403 in a request log to the line that names its role, or its failed login."""
 
+import re
 from collections import deque
 from dataclasses import dataclass
 from urllib.parse import unquote
@@ -12,6 +13,7 @@ SECONDS_APART = 5
 MOMENT = 0.1
 MOST_WAITING = 64
 
+_COMPONENT = re.compile(r"/admin/v\d/(functions|sinks|sources)/([^/]+/[^/]+)")
 _REFUSED = ("nauthorized", "not authorized", "super-user", "Don't have permission", "HTTP 40")
 _NOT_REFUSED = ("HTTP 400", "HTTP 404", "HTTP 405", "HTTP 406", "HTTP 409")
 
@@ -123,6 +125,9 @@ def _explained(refusal: Refusal, clue: Line) -> Refusal:
     refusal = refusal._replace(role=clue.role, proxy_role=clue.proxy_role, detail=clue.policy)
     if clue.rule == "pulsar.http.role_pair":
         return refusal._replace(cause=clue.reason)
+    if component := _COMPONENT.match(refusal.resource):
+        action, namespace = component.groups()
+        return refusal._replace(operation=action, resource_type="namespace", resource=namespace)
     if clue.resource and clue.resource_type:
         refusal = refusal._replace(resource_type=clue.resource_type, resource=clue.resource)
     if clue.rule == "pulsar.websocket.denied":
@@ -150,6 +155,11 @@ def _says_refused(line: Line) -> bool:
 
 def _repeats(line: Line, first: Line) -> bool:
     """Some endpoints log one refusal twice, in different words. An export has no words."""
+    if first.rule == "pulsar.http.role_pair" and abs(line.at - first.at) < MOMENT:
+        # The call then fails, under the role that logged in.
+        if line.rule != first.rule:
+            return line.role == (first.proxy_role or first.role)
+        return (line.role, line.address) == (first.role, first.address)
     same = (first.role, first.thread) == (line.role, line.thread) and first.kind == "detail"
     same = same and first.resource in ("", line.resource) and abs(line.at - first.at) < MOMENT
     return same and (first.message != line.message or not line.message)

@@ -35,7 +35,7 @@ class Checks:
         self._store = store
         self._waiting: list[Line] = []
         self._proxied: OrderedDict[tuple[str, str], str] = OrderedDict()
-        self._proxy_roles: set[str] = set()
+        self._proxy_roles = store.proxy_roles
 
     def connection(self, line: Line) -> None:
         self._proxy_roles.add(line.proxy_role)

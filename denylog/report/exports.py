@@ -4,7 +4,7 @@ import json
 import re
 import sqlite3
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import orjson
@@ -15,8 +15,9 @@ from denylog.model import KINDS
 from denylog.plan import LONGEST_RECORD
 from denylog.report.model import Line
 from denylog.report.times import seconds
+from denylog.terminal import say
 
-MARK = re.compile(rb'kind\\?" ?: ?\\?"(?:%s|unrecognized)\\?"' % "|".join(KINDS).encode())
+_MARK = re.compile(rb'kind\\?" ?: ?\\?"(?:%s|unrecognized)\\?"' % "|".join(KINDS).encode())
 LARGEST_DOCUMENT = 32 << 20
 DEEPEST = 8
 
@@ -34,11 +35,16 @@ Numbered = tuple[Line, int]
 
 def is_document(start: bytes) -> bool:
     """JSON that is spread over lines."""
-    return bool(_OPENING.match(start) and MARK.search(start))
+    return bool(_OPENING.match(start) and _MARK.search(start))
+
+
+def is_event(line: bytes) -> bool:
+    """Or a line of an indented one."""
+    return line.removeprefix(_BOM).lstrip(b"[ \t")[:1] in (b"{", b'"') and bool(_MARK.search(line))
 
 
 def has_events(block: bytes) -> bool:
-    return bool(stringzilla.contains(block, b"kind") and MARK.search(block))
+    return bool(stringzilla.contains(block, b"kind") and _MARK.search(block))
 
 
 def from_document(name: str, blocks: Iterable[bytes]) -> Iterator[Numbered]:
@@ -64,15 +70,22 @@ def from_lines(name: str, block: bytes) -> tuple[list[Numbered], bytes]:
     others = []
     for line in block.removeprefix(_BOM).split(b"\n"):
         before = len(events)
-        if MARK.search(line):
+        if _MARK.search(line):
             try:
                 events += _events(orjson.loads(line.rstrip(b",\r ")))
             except orjson.JSONDecodeError:
                 if len(line) >= LONGEST_RECORD:
                     raise DenylogError(f"a line of {name} is too long to read; {_ADVICE}") from None
+                if is_event(line):
+                    _warn_once(name)
         if len(events) == before:
             others.append(line)
     return events, b"\n".join(others)
+
+
+@cache
+def _warn_once(name: str) -> None:
+    say(f"warning: {name} has events that are not valid JSON, and they go uncounted")
 
 
 def _events(value: Any, stamp: Any = "", depth: int = 0) -> Iterator[Numbered]:

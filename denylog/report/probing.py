@@ -23,7 +23,7 @@ def mark(store: Store, resources: int) -> None:
     store.db.executemany(
         f"""UPDATE refusals SET cause = 'probing', suspect = 'role ' || role
         WHERE system = ? AND role = ? AND {_TRIES}""",
-        {burst[:2] for burst in _bursts(store, "role", resources)},
+        {b[:2] for b in _bursts(store, "role", resources) if b[1] not in store.proxy_roles},
     )
     # Loopback is what a broker sees of every client behind a sidecar or a tunnel.
     blamed = [

@@ -46,7 +46,7 @@ class Reader(Matcher):
     def sample(self) -> Stages[str]:
         """An exported event fits no layout, and is no reason for a warning."""
         fits = Matcher(self.plan).sample
-        return lambda text, *_: "ok" if exports.MARK.search(text.encode()) else fits(text)
+        return lambda text, *_: "ok" if exports.is_event(text.encode()) else fits(text)
 
     @cached_property
     def _line(self) -> Stages[Line | None]:

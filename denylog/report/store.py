@@ -20,6 +20,7 @@ class Store:
 
     def __init__(self, window: Window) -> None:
         self.proxies: set[str] = set()
+        self.proxy_roles: set[str] = set()
         self.undated = 0
         self._window = window or None
         self._rows: dict[tuple[Refusal, float], list[Any]] = {}

@@ -74,6 +74,24 @@ def test_each_pulsar_refusal_counts_once_under_its_cause(findings, release, endi
             assert finding["clients"] == ["127.0.0.1 (proxy)" if marked else "127.0.0.1"], row
 
 
+@pytest.mark.parametrize("release", sorted({p.name for p in LOGS.glob("pulsar-*")} - {*PULSAR}))
+def test_other_releases_and_setups_count_what_their_clients_saw(findings, release):
+    rows = [row for row in rows_of(LOGS / release) if refused(row)]
+    # A Java client that is cut off comes back: the ledger lists those requests.
+    comebacks = sum("requests" in row and row["outcome"] == "disconnected" for row in rows)
+    wanted = sum(len(row.get("requests", "1")) for row in rows) + comebacks
+    found = findings(*logs(release))
+    assert sum(finding["count"] for finding in found) == wanted
+    for row in rows:
+        own = [finding for finding in found if finding["role"] == row.get("role")]
+        if row["outcome"] == "disconnected":
+            assert gist(own, "cause") == [("revoked",)]
+        elif row["scenario"] == "proxy role not in proxyRoles, REST":
+            assert gist(own, "cause", "count") == [("untrusted_proxy", 1)]
+        elif row["scenario"].endswith("functions") and "/v3/" in row["request"]:
+            assert own[0]["commands"][-1].endswith(f"--actions {row['request'].split('/')[3]}")
+
+
 @pytest.mark.parametrize("release", PULSAR)
 def test_eight_clients_at_once_are_each_joined_to_their_own_topic(findings, release):
     [row] = [row for row in rows_of(LOGS / release) if "requests" in row]

@@ -79,6 +79,11 @@ def test_a_namespaces_listing_says_nothing_of_its_topics(one):
     assert finding["commands"] == [LOOK, GRANT + "produce"]
 
 
+def test_an_empty_file_may_be_a_failed_export(one):
+    finding = one(refused("cart"), permissions="", place=f"{TOPIC}=")
+    assert finding["commands"] == [LOOK, GRANT + "produce"]
+
+
 def test_a_subscription_is_granted_only_when_its_roles_are_known(one):
     assert one(reserved("cart", "audit-1"))["commands"] == [
         "pulsar-admin namespaces subscription-permission shop/eu"

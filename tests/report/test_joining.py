@@ -179,6 +179,15 @@ def test_an_address_probes_but_a_proxy_or_a_sidecar_never(findings, file):
     assert gist(findings(proxied, logins), *fields) == blamed
 
 
+def test_a_proxys_role_is_not_blamed_for_its_clients_calls(findings, file):
+    calls = [admin("proxy", topic_call("GET_STATS", f"{TOPIC}{n}"), at=n) for n in range(60)]
+    assert gist(findings(file(*calls)), "cause") == [("probing",)]
+    words = "[/10.9.9.9:1] connected role=proxy and originalAuthRole=cart using authMethod=tls"
+    found = findings(file(pulsar(words), *calls))
+    assert {finding["cause"] for finding in found} == {"admin_denied"}
+    assert "a proxy's role" in found[0]["explanation"]
+
+
 def test_a_proxy_is_not_blamed_for_the_calls_that_it_passed_on(findings, file):
     calls = [http(f"GET /admin/v2/tenants/{n}", client="10.9.9.9") for n in range(60)]
     assert gist(findings(file(*calls)), "cause") == [("probing",)]
@@ -259,6 +268,11 @@ def test_a_name_in_a_json_log_cannot_pass_for_an_event(findings, file):
 
 def test_an_export_too_long_for_a_line_is_refused(run, file):
     assert "jq -c" in run(file(json.dumps([EVENT] * 5000)), status=2)
+
+
+@pytest.mark.parametrize("text", [json.dumps(EVENT)[:-1], f"agent-1: {json.dumps(EVENT)}"])
+def test_events_that_cannot_be_read_are_no_silent_zero(text):
+    assert "uncounted" in denylog("report", "-", stdin=text).stderr
 
 
 def test_standard_input():

@@ -155,6 +155,34 @@ def test_wildcard_mismatch_and_wrong_namespace(pulsar, live_pulsar):
     assert live_pulsar.ask("cart", "produce", f"persistent://{other}/x") is None
 
 
+def test_wildcards_disabled(findings, tmp_path, file):
+    from tests.lab.pulsar.cluster import running
+
+    def configure(cluster, _):
+        cluster.broker_settings["authorizationAllowWildcardsMatching"] = False
+
+    topic = "persistent://shop/eu/orders"
+    (tmp_path / "lab").mkdir()
+    with running("4.0.7", tmp_path / "lab", configure) as cluster:
+        cluster.create_namespace("shop/eu")
+        cluster.manage("PUT persistent/shop/eu/orders")
+        cluster.grant("team-*", "shop/eu", "produce")
+        case = Case(cluster, findings, tmp_path)
+        assert cluster.ask("team-a", "produce", topic)
+        listing = file(case.run("pulsar-admin namespaces permissions shop/eu"))
+        state = "--permissions", listing, "--broker-conf", cluster.home / "broker.conf"
+        case.mend(case.finding("wildcards_disabled", "team-a", *state), skip=["look"])
+        assert cluster.ask("team-a", "produce", topic) is None
+
+
+def test_a_role_with_a_space_is_granted_at_the_path_given(pulsar, live_pulsar):
+    role = "CN=pay api,O=Acme"
+    assert live_pulsar.ask(role, "produce", pulsar.topic)
+    path = pulsar.finding("missing_grant", role)["explanation"].split()[-2]
+    assert live_pulsar.rest("admin", f"POST {path}", json=["produce"]).ok
+    assert live_pulsar.ask(role, "produce", pulsar.topic) is None
+
+
 def test_admin_denied(pulsar, live_pulsar):
     tenant = pulsar.namespace.partition("/")[0]
     live_pulsar.manage(
@@ -216,6 +244,13 @@ def test_missing_acl_of_an_admin_call(kafka, live_kafka):
     assert live_kafka.call(kafka.user, "describe_topic_configs", kafka.topic)
     kafka.mend(kafka.finding("missing_acl", kafka.user))
     assert live_kafka.call(kafka.user, "describe_topic_configs", kafka.topic) is None
+
+
+def test_a_kafka_probe_gets_a_look_at_its_acls(kafka, live_kafka):
+    live_kafka.allow(kafka.user, "Read", "Topic", kafka.topic)
+    assert live_kafka.call(kafka.user, "describe_topics", ",".join(f"t{n}" for n in range(50)))
+    [command] = kafka.finding("probing", kafka.user)["commands"]
+    assert f"name={kafka.topic}," in kafka.run(command)
 
 
 def test_explicit_deny(kafka, live_kafka):

@@ -22,7 +22,7 @@ from denylog.report.model import (
 from denylog.report.names import namespace_of, unusable
 from denylog.report.shell import operand, option
 from denylog.report.state import State
-from denylog.report.state.grants import EITHER, ways
+from denylog.report.state.grants import EITHER, RUNS_CODE, ways
 
 Siblings = Callable[[str, str], list[Refusal]]
 """All that a role was refused on a resource."""
@@ -100,6 +100,12 @@ def _choices(
 
 
 def _caveats(what: Refusal, role: str, state: State) -> Iterator[str]:
+    if role == what.role and role in state.proxy_roles:
+        yield say("note.as_proxy")
+    if role == "anonymous":
+        yield say("note.anonymous")
+    if what.operation in RUNS_CODE:
+        yield say("note.runs_code")
     if kept := state.grants.own(role, what.resource):
         yield say("note.kept", actions=", ".join(sorted(kept)))
     if not what.resource:

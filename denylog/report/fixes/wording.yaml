@@ -54,6 +54,9 @@ note.super_user_unknown: If it is a super user, this is already fixed; --broker-
 note.either: The log cannot tell a producer from a consumer here, so run one of these grants.
 note.initial_subscription: A producer that creates an initial subscription needs consume too.
 note.together: A grant replaces the one before, so this has all that the role was refused here.
+note.as_proxy: This is a proxy's role, so it may be the unnamed client behind it that lacks the grant.
+note.anonymous: If that is the anonymousUserRole, the grant is for everybody who has no credentials.
+note.runs_code: With it the role can run its own code on the cluster.
 note.kept: The command keeps {actions}, which it has now.
 note.proxy_too: The proxy's role, {proxy_role}, was refused as well.
 note.proxy_maybe: The proxy's role, {proxy_role}, needs the grant too unless it is a super user.

@@ -12,3 +12,5 @@ class State:
     grants: Grants = field(default_factory=Grants)
     settings: Settings = field(default_factory=Settings)
     acls: Acls | None = None
+    proxy_roles: set[str] = field(default_factory=set)
+    """From the settings and from the logs."""

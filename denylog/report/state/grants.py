@@ -9,6 +9,7 @@ from denylog.report.model import INITIAL_SUBSCRIPTION, Refusal
 from denylog.report.names import namespace_of, tenant_of
 
 EITHER = ("produce", "consume")
+RUNS_CODE = ("functions", "sinks", "sources")
 
 _ON_TOPIC = {
     "produce": ("produce",),
@@ -34,7 +35,7 @@ _ON_NAMESPACE: dict[str, tuple[str, ...]] = {
     # Newer brokers take produce for the first three as well.
     **dict.fromkeys(("get_topic", "get_topics", "get_bundle"), ("consume",)),
     **dict.fromkeys(("unsubscribe", "clear_backlog"), ("consume",)),
-    "packages": ("packages",),
+    **{action: (action,) for action in (*RUNS_CODE, "packages")},
 }
 
 Roles = dict[str, frozenset[str]]
@@ -59,7 +60,7 @@ class Grants:
     whole: set[str] = field(default_factory=set)
     """Namespaces whose topics' grants and subscriptions are all known."""
     guessed: set[str] = field(default_factory=set)
-    """Namespaces that a file was taken to be about, though it did not say."""
+    """Namespaces known only from a file that is empty, or does not say what it is about."""
     subscriptions: dict[str, Roles] = field(default_factory=dict)
     open_subscriptions: set[str] = field(default_factory=set)
     """Namespaces that do not ask for the role as a subscription's prefix."""

@@ -78,9 +78,12 @@ def add(section: Section, grants: Grants, guess: Guess) -> None:
             grants.subscriptions[place or guessed] = roles
         else:
             grants.on[place or guessed] = {role: its - {"null"} for role, its in roles.items()}
-    if guessed:
+    # An export that failed is empty too, so an empty one is not trusted with a grant.
+    if guessed := guessed or ("" if value else namespace_of(place)):
         grants.guessed.add(guessed)
         grants.whole.discard(guessed)
+    # The logs name no namespace that the file could be about.
+    grants.on.pop("", None)
 
 
 def add_policies(namespace: str, policies: dict[str, Any], grants: Grants) -> None:
