@@ -13,7 +13,7 @@ from denylog.generators.settings import Output, Settings
 from denylog.generators.templates import render, stamp
 from denylog.generators.vector import advice, fields, helm
 from denylog.generators.vector.escaping import scalar
-from denylog.generators.vector.programs import Programs
+from denylog.generators.vector.programs import FOLDS, Programs
 from denylog.plan import PACK_INFO, Plan
 from denylog.plan.counters import MOST_ROLES
 
@@ -64,8 +64,9 @@ def _config(plan: Plan, settings: Settings) -> str:
         state_dir=str(settings.state_dir),
         listen=str(settings.listen),
         pack_info=PACK_INFO[0],
-        folds=max(len(counter.folds) for counter in plan.counters),
+        folds=FOLDS,
         most_roles=MOST_ROLES,
+        most_label_values=forwarding.MOST_LABEL_SETS,
         via_plugin=settings.via_plugin,
         prefilter=settings.prefilter,
         url=forwarding.ingest_url(settings),

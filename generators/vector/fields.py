@@ -68,7 +68,9 @@ def labels(settings: Settings) -> dict[str, str]:
 def check_tailed(settings: Settings) -> None:
     """Any other field would be missing from every line, and nothing would count."""
     named = [name for name, _ in settings.select] + [its for _, its in settings.labels]
-    for name in (*named, settings.field or "message"):
+    if settings.field not in (None, "message", ".message"):
+        raise DenylogError("--field is for --input; a whole config reads lines")
+    for name in named:
         if name.removeprefix(".") not in TAILED_FIELDS:
             raise DenylogError(
                 f"a line that Vector tails has the fields {', '.join(TAILED_FIELDS)}, and no "

@@ -23,6 +23,9 @@ A throttle costs as much for each record as all the rest of a quiet pipeline, so
 all. At one in eight, a wrong field or layout still shows within some tens of lines.
 """
 
+FOLDS = 3
+"""The steps of `Counter.folds`. The last also takes a user's own labels, so that all is bounded."""
+
 
 class Programs:
     def __init__(self, plan: Plan, settings: Settings) -> None:
@@ -54,9 +57,14 @@ class Programs:
 
     def fold(self, number: int) -> str:
         """What happens to a series that the cap of this number, from 0, has turned away."""
-        counters = [counter for counter in self.plan.counters if counter.folds]
-        last = all(number + 1 == len(counter.folds) for counter in counters)
-        return self._render("fold", counters=counters, number=number, last=last, other=OTHER)
+        last = number + 1 == FOLDS
+        own = self.labels if last else ()
+        folded = {
+            counter.name: (*(counter.folds[number] if counter.folds else ()), *own)
+            for counter in self.plan.counters
+            if counter.folds or self.labels
+        }
+        return self._render("fold", folded=folded, number=number, last=last, other=OTHER)
 
     def sample(self) -> str:
         stages = Stages({"%envelope": self.plan.envelope})

@@ -15,12 +15,19 @@
       <<source | indent(6)>>
 <% endmacro %>
 
-<% macro throttle(name, inputs) %>
+<% macro throttle(name, inputs, exclude="", key="") %>
 <<name>>:
     type: throttle
     inputs: [<<inputs>>]
     threshold: 30
     window_secs: 60
+<% if key %>
+    key_field: "{{ <<key>> }}"
+<% endif %>
+<% if exclude %>
+    exclude: |
+      <<exclude | indent(6)>>
+<% endif %>
 <% endmacro %>
 
 <% macro to_metrics(name, inputs) %>
@@ -31,11 +38,11 @@
     metrics: []
 <% endmacro %>
 
-<% macro cap(name, inputs, limit) %>
+<% macro cap(name, inputs, limit, action="drop_tag") %>
 <<name>>:
     type: tag_cardinality_limit
     inputs: [<<inputs>>]
     mode: exact
     value_limit: <<limit>>
-    limit_exceeded_action: drop_tag
+    limit_exceeded_action: <<action>>
 <% endmacro %>

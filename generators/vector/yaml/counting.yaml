@@ -41,19 +41,18 @@ transforms:
   <<remap("denylog_fold_%d" % (number + 1), "denylog_cap_%d" % number if number else "denylog_admitted.dropped", programs.fold(number))>>
 <% endfor %>
   # A thin sample of all input, so that a wrong field or layout does not look like healthy zeros.
-  <<throttle("denylog_thinned", records)>>
-<%- if programs.labels %>
-    key_field: "{{ %denylog_key }}"
-<% endif %>
-
+  <<throttle("denylog_thinned", records, key=programs.labels and "%denylog_key")>>
   <<remap("denylog_sample", "denylog_thinned", programs.sample())>>
   <<to_metrics("denylog_sampled", "denylog_sample")>>
+<% if programs.labels %>
+  <<cap("denylog_sample_cap", "denylog_sampled", most_label_values, "drop_event")>>
+<% endif %>
   # static_metrics insists on a namespace, which would make each zero a series of its own.
   <<remap("denylog_started", "denylog_zeros", "del(.namespace)")>>
 sinks:
   denylog_metrics:
     type: prometheus_exporter
-    inputs: [denylog_started, denylog_admitted, <<"denylog_fold_%d, " % folds if folds else "">>denylog_sampled]
+    inputs: [denylog_started, denylog_admitted, denylog_fold_<<folds>>, <<"denylog_sample_cap" if programs.labels else "denylog_sampled">>]
     address: <<scalar(listen)>>
     # Ten years: by default a series that is idle for a minute is forgotten.
     flush_period_secs: 315360000

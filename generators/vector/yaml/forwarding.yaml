@@ -5,11 +5,7 @@ transforms:
   # The only step that sees every record. A few that are no refusals go on, for the sample.
   <<filter("denylog_wanted", inputs, programs.wanted())>>
   # Those few are thinned further, and the rest pass untouched.
-  <<throttle("denylog_thinned", "denylog_wanted")>>
-<%- if true %>    exclude: |
-      <<programs.suspect() | indent(6)>>
-<% endif %>
-
+  <<throttle("denylog_thinned", "denylog_wanted", exclude=programs.suspect())>>
 <% else %>
   <<filter("denylog_wanted", inputs, programs.selected())>>
 <% endif %>
