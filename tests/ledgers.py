@@ -211,17 +211,15 @@ def _check_kafka(rows, events, _):
             if row["scenario"].startswith(start):
                 assert {event["reason"] for event in failed} == {reason}, row
     assert not logins, "logins outside every row"
-    # A refusal that the controller made is in the ledger as a refused request with no line.
-    at_controller = {e["role"] for e in events.get("controller-kafka-authorizer.log", ())}
-    assert (
-        at_controller
-        == {
-            row["principal"]
-            for row in rows
-            if row["client_error"] and row["operation"] and not row["lines"]
-        }
-        or "controller-kafka-authorizer.log" not in events
-    )
+    if "controller-kafka-authorizer.log" in events:
+        at_controller = {event["role"] for event in events["controller-kafka-authorizer.log"]}
+        assert at_controller == {row["principal"] for row in rows if _refused_by_controller(row)}
+
+
+def _refused_by_controller(row):
+    """Where a ledger has no range for it, that is a refused request with no line."""
+    unlogged = row["client_error"] and row["operation"] and not row["lines"]
+    return row.get("controller_log_range", unlogged)
 
 
 def _snake(word):

@@ -10,7 +10,7 @@ AUTHORIZER_LOG = "kafka-authorizer.log"
 RECORD = re.compile(r"\[\d{4}-")
 CONNECTION_RECORD = "(org.apache.kafka.common.network.Selector)"
 API = re.compile(rb'"requestApiKeyName":"(\w+)"')
-REFUSED = re.compile(rb'[eE]rrorCode":(29|30|31|53)\b')  # topic, group, cluster, transactional id
+REFUSED = re.compile(rb'"errorCode":(29|30|31|53)\b')  # topic, group, cluster, transactional id
 LOGIN_METRICS = ("failed-authentication-total", "failed-reauthentication-total")
 
 
