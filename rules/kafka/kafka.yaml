@@ -32,11 +32,11 @@ maps:
     from: why
     to: reason
     values:
-      protocol: [Unexpected Kafka request, Unsupported SASL mechanism, invalid receive size, nexpected handshake]
-      tls: [SSL, TLS, certificate]
+      protocol: [Unexpected Kafka request, Unsupported SASL mechanism, invalid receive size, nexpected handshake, Invalid SASL, Invalid SCRAM]
+      tls: [SSL, TLS, certificate, post-handshake]
       expired: [expired, Expired]
       bad_signature: [signature, Signature]
-      bad_credentials: [username or password, invalid credentials, invalid_token, nvalid token]
+      bad_credentials: [username or password, invalid credentials, invalid_token, nvalid token, not specified, could not be verified, authorization id]
 
 rules:
   - id: kafka.permission
@@ -76,11 +76,13 @@ rules:
 
   - id: kafka.allowed
     kind: ignore
-    about: An allowed operation, logged at DEBUG.
+    about: An allowed operation or a step of a check, logged at DEBUG.
     logger: kafka.authorizer.logger
     variants:
       - versions: 1.0+
         message: 'Principal = {_} is Allowed <o|O>peration = {_}'
+      - versions: 1.0 - 3.9
+        message: '<operation = {_} based on acl = |No acl found for resource |principal = {_} is a super user>{_}'
 
   - id: kafka.client
     kind: ignore

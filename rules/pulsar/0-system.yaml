@@ -19,7 +19,7 @@ prefilter:
   - revalidate
   - performing auth
   - tion required
-  - Caught exc
+  - t exception
 
 vocabulary:
   - ot authorized
@@ -64,11 +64,11 @@ maps:
     to: reason
     values:
       expired: [JWT expired, has expired, Token expired, token expired]
-      bad_signature: [signature, Signature, signing key, verification key]
-      malformed: [period characters, Malformed, malformed, Unable to read, Invalid compact, Base64, base64, to be started with, Authorization header]
-      missing: [No anonymous role, Authentication required, No token, Blank token, does not have data, method missing, Unsupported authentication method]
+      bad_signature: [signature, Signature, signing key, verification key, does not match Public Key, does not match JWT]
+      malformed: [period characters, Malformed, malformed, Unable to read, Invalid compact, Base64, base64, decode JWT, decoding JWT, Invalid token string, Invalid signed text, to be started with, Authorization header]
+      missing: [No anonymous role, Authentication required, No token, Blank token, does not have, null or empty, token is null, is empty, method missing, Unsupported authentication m]
       tls: [TLS certificate]
-      bad_credentials: [invalid password, Unknown user, udience]
+      bad_credentials: [invalid password, Unknown user, udience, Issuer not allowed, invalid claim, Domain mismatch, Not Authenticated]
   pulsar_request:
     from: request
     to: request

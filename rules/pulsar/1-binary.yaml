@@ -15,7 +15,7 @@ rules:
         message: 'Role {proxy_role} or OriginalRole {role} is not authorized to perform operation {operation:word} on topic {resource}'
       - versions: 4.0.6
         message: 'Role {proxy_role} and OriginalRole {role} is not authorized to perform operation {operation:word} on topic {resource}'
-      - versions: 2.10 - 4.0.5
+      - versions: 2.6.1 - 4.0.5
         message: '<Role|OriginalRole> {role} is not authorized to perform operation {operation:word} on topic {resource}'
       - versions: 5.0+
         message: Role or OriginalRole is not authorized to perform operation on topic
@@ -27,7 +27,7 @@ rules:
     logger: *cnx
     set: {component: broker, protocol: binary, resource_type: namespace}
     variants:
-      - versions: 2.10 - 4
+      - versions: 2.6.1 - 4
         message: '<Role|OriginalRole> {role} is not authorized to perform operation {operation:word} on namespace {resource}'
       - versions: 5.0+
         message: Role is not authorized to perform operation on namespace
@@ -44,7 +44,7 @@ rules:
     needs_logger: true
     when: {level: WARN}
     variants:
-      - versions: 2.10 - 4
+      - versions: 2.6.1 - 4
         message: '<Role {proxy_role:token} or OriginalRole|Role|OriginalRole> {role:token}'
 
   - id: pulsar.request.denied
@@ -59,10 +59,10 @@ rules:
       - versions: 2.10.6 - 4
         message: '[{client:address}] Client is not authorized to Lookup with role {role} on topic {resource}'
         set: {request: lookup, resource_type: topic}
-      - versions: 2.10 - 4
+      - versions: 2.4 - 4
         message: '[{client:address}] Client is not authorized to Produce with role {role}'
         set: {request: produce}
-      - versions: 2.10 - 4
+      - versions: 2.4 - 4
         message: '[{client:address}] Client is not authorized to subscribe with role {role}'
         set: {request: subscribe}
       - versions: 2.10.6 - 4
@@ -72,8 +72,8 @@ rules:
       - versions: 2.11 - 4
         message: '[{client:address}] Proxy Client is not authorized to watchTopicList with role {role:last} on namespace {resource}'
         set: {request: watch_topics, resource_type: namespace}
-      - versions: '2.10'
-        message: '[{client:address}] Proxy Client is not authorized to {request:Lookup|Get Partition Metadata|GetTopicsOfNamespace} with role {role} on {resource_type:word} {resource}'
+      - versions: 2.4 - 2.10
+        message: '[{client:address}] Proxy Client is not authorized to {request:Lookup|Get Partition Metadata|GetTopicsOfNamespace|Produce|subscribe} with role {role} on {resource_type:word} {resource}'
         maps: pulsar_request
       - versions: 5.0+
         message: Client is not authorized to Get Partition Metadata
@@ -112,9 +112,9 @@ rules:
     maps: pulsar_request
     unless: {request: '<connect|authentication-refresh|>'}
     variants:
-      - versions: 2.10 - 4
+      - versions: 2.4 - 4
         message: '[{client:address}] Error trying to authenticate: operation={request:word}, principal={role}<, {resource_type:topic|namespace}={resource}|>'
-      - versions: 2.10 - 4
+      - versions: 2.4 - 4
         message: '[{client:address}] Failed to authenticate: operation={request:word}, principal={role}<, {resource_type:topic|namespace}={resource}|>, reason={_}'
       - versions: 5.0+
         message: '<Error trying|Failed> to authenticate'
@@ -144,9 +144,9 @@ rules:
     # Adding a partition or a subscription to a transaction is refused in the same words.
     set: {component: broker, protocol: binary, request: end_txn, reason: not_owner}
     variants:
-      - versions: 2.10.1 - 4
+      - versions: 2.9.5 - 4
         message: '[{client:address}] Client ({role}) is neither the owner of the transaction {_:token} nor a super user'
-      - versions: 2.10.1 - 4
+      - versions: 2.9.5 - 4
         message: '[{client:address}] TC client ({role}) is not a super user, and is not allowed to operate on transaction {_}'
       - versions: 5.0+
         message: ''
@@ -163,7 +163,7 @@ rules:
     # A REST call goes on in other threads than the web server's.
     unless: &on_the_web {thread: '{_}<-web|metadata-store|ForkJoinPool>{_}'}
     variants: &role_pairs
-      - versions: 2.10.1 - 4
+      - versions: 2.9.5 - 4
         message: '[{client:address}] Illegal combination of role [{proxy_role}] and originalPrincipal [{role}]: {why}'
       - versions: 5.0+
         message: Illegal combination of role and originalPrincipal
@@ -176,7 +176,7 @@ rules:
     set: {component: broker, protocol: binary, reason: proxy_role_misused}
     maps: pulsar_request
     variants:
-      - versions: 2.10 - 2.11
+      - versions: 2.4 - 2.11
         message: '[{client:address}] Valid Proxy Client role should be provided <for|while creating|while> {request:word}{_:[ ]}with role {proxy_role} and proxyClientAuthRole {role} on {resource_type:word} {resource}'
         decided_by: proxyClientAuthRole
 
@@ -195,7 +195,7 @@ rules:
     logger: org.apache.pulsar.broker.service.Producer
     set: {component: broker, protocol: binary, operation: produce, resource_type: topic}
     variants:
-      - versions: 2.10 - 4
+      - versions: 2.4 - 4
         message: '[{role}] is not allowed to produce on topic [{resource}] anymore'
       - versions: 5.0+
         message: Not allowed to produce on topic anymore
@@ -207,7 +207,7 @@ rules:
     logger: org.apache.pulsar.broker.service.Consumer
     set: {component: broker, protocol: binary, operation: consume, resource_type: topic}
     variants:
-      - versions: 2.10 - 4
+      - versions: 2.4 - 4
         message: '[{role}] is not allowed to consume from topic [{resource}] anymore'
       - versions: 5.0+
         message: Not allowed to consume from topic anymore
@@ -220,14 +220,19 @@ rules:
     set: {component: broker, protocol: binary}
     maps: pulsar_login
     variants:
-      - versions: 2.10 - 4
+      - versions: 2.4 - 4
         message: '[{client:address}] <Failed|Error trying> to authenticate: operation=connect, principal={role}<, reason={why}|>'
         set: {reason: unknown}
       - versions: 3.0 - 4
         message: '[{client:address}] <Failed|Error trying> to authenticate: operation=authentication-refresh, principal={role}<, reason={why}|>'
         set: {reason: refresh}
-      - versions: 2.10 - 2.11
+      - versions: 2.5 - 2.11
         message: '[{client:address}] Authentication failed: {why}'
+        set: {reason: unknown}
+        needs_logger: true
+      # The proxy has the same words, and gets the lines that name no logger.
+      - versions: 2.4 - 2.6
+        message: '[{client:address}] Unable to authenticate<: {why}| |>'
         set: {reason: unknown}
         needs_logger: true
       - versions: 5.0+
@@ -239,19 +244,33 @@ rules:
         attributes: 'exception?={why}, operation={_:=authentication-refresh}, principal={role}, remoteAddress={client:address}'
         set: {reason: refresh}
 
+  - id: pulsar.login.tls
+    kind: login
+    about: The TLS handshake failed, as it does for a certificate that is expired or not trusted.
+    logger: *cnx
+    set: {component: broker, protocol: binary, reason: tls}
+    when: {why: 'io.netty.handler.codec.DecoderException: {_:[A-Za-z.$]}HandshakeException{_}'}
+    variants:
+      - versions: 2.4 - 4
+        message: '[{client:address}] Got exception {why}'
+      # The stack trace is in the first value, so a text log has the address many lines later.
+      - versions: 5.0+
+        message: Got exception
+        attributes: 'cause={why}, localAddress={_}, remoteAddress={client:address}'
+
   - id: pulsar.login.refresh
     kind: login
     about: Expired credentials could not be renewed, and the connection was closed.
     logger: *cnx
     set: {component: broker, protocol: binary, reason: refresh}
     variants:
-      - versions: 2.10 - 4
+      - versions: 2.4 - 4
         message: '[{client:address}] Closing connection <because client doesn''t support auth credentials refresh|after timeout on refreshing auth credentials>'
-      - versions: 2.10 - 4
+      - versions: 2.4 - 4
         message: '[{client:address}] Principal cannot change during an authentication refresh expected={role} got={_}'
-      - versions: 2.10 - 4
+      - versions: 2.4 - 4
         message: '[{client:address}] Cannot revalidate user credential when using proxy and not forwarding the credentials{_}'
-      - versions: 2.10 - 4
+      - versions: 2.4 - 4
         message: '[{client:address}] Failed to refresh authentication{_}'
       - versions: 5.0+
         message: '<Closing connection because client doesn''t support auth credentials refresh|Closing connection after timeout on refreshing auth credentials|Cannot revalidate user credential when using proxy and not forwarding the credentials, closing connection|Failed to refresh authentication>'
@@ -267,7 +286,7 @@ rules:
     set: {operation: consume, resource_type: topic}
     variants:
       # Topic and subscription are joined by a hyphen, which either may hold; `resource` has both.
-      - versions: 2.10 - 4
+      - versions: 2.4 - 4
         message: '[{role}] is not authorized to subscribe on {resource}'
       - versions: 5.0+
         message: is not authorized to subscribe on
@@ -279,7 +298,7 @@ rules:
     logger: *cnx
     set: {component: broker, protocol: binary, resource_type: topic}
     variants:
-      - versions: 2.10 - 4
+      - versions: 2.4 - 4
         message: 'Failed to authorize {role} at [{client:address}] on topic {resource} : {_}'
       - versions: 5.0+
         message: Failed to authorize on topic
@@ -302,7 +321,7 @@ rules:
     about: A producer was cut off for not encrypting, which is no matter of grants.
     logger: org.apache.pulsar.broker.service.Producer
     variants:
-      - versions: 2.10+
+      - versions: 2.4+
         message: '{_}Unencrypted producer is not allowed to produce on topic {_}'
 
   - id: pulsar.traffic
@@ -310,5 +329,27 @@ rules:
     about: Ordinary traffic, whose roles and client versions may hold any words.
     logger: *cnx
     variants:
-      - versions: 2.10 - 4
+      - versions: 2.4 - 4
         message: '[{_:address}] <connected |Refreshing authentication |Refreshed authentication >{_}'
+
+  - id: pulsar.trouble
+    kind: ignore
+    about: >-
+      A failure that quotes an exception. Whenever a topic moves to another broker, that one says
+      "Request is denied".
+    logger: [*cnx, org.apache.pulsar.proxy.server.ProxyConnection]
+    variants:
+      - versions: 2.4 - 4
+        message: '[{_}] <Failed to create|Failed to load|Got exception> {_}'
+      - versions: 2.4 - 4
+        message: '{_}Please redo the lookup. Request is denied{_}'
+
+  - id: pulsar.grants
+    kind: ignore
+    about: A change of grants, whose names may hold any words, or a step of a check at DEBUG.
+    logger: org.apache.pulsar.broker.authorization.PulsarAuthorizationProvider
+    variants:
+      - versions: 2.4 - 4
+        message: '{_}Successfully <granted|revoke>{_}'
+      - versions: 5.0+
+        message: 'Role is not allowed to access the subscription{_}'

@@ -14,7 +14,7 @@ rules:
       resource: ['{resource}?{_}', 'http{_:[s:]}//{_:[^/]}{resource}']
     variants:
       # No free text stands before the status, so a user agent cannot fake one.
-      - versions: 2.10 - 4
+      - versions: 2.4 - 4
         message: '{client:host} {_:token} {_:token} [{_:token} {_:token} "{method:word} {resource:token} {_:token}" {status:401|403} {_}'
       - versions: 5.0+
         message: HTTP request
@@ -27,9 +27,9 @@ rules:
     set: {protocol: http, reason: unknown}
     maps: pulsar_login
     variants:
-      - versions: 2.10 - 4
+      - versions: 2.4 - 4
         message: '[{client:host}] Failed to authenticate HTTP request:{why}'
-      - versions: 2.10 - 4
+      - versions: 2.4 - 4
         message: '[{client:host}] Error performing authentication for HTTP{_}'
       - versions: 5.0+
         message: Failed to authenticate HTTP request
@@ -45,7 +45,7 @@ rules:
     set: {protocol: http, reason: unknown, resource_type: topic}
     maps: pulsar_login
     variants:
-      - versions: 2.10 - 4
+      - versions: 2.4 - 4
         message: '[{client:address}] Failed to authenticated WebSocket client {_} on topic {resource}: {why}'
       - versions: 5.0+
         message: Failed to authenticated WebSocket client on topic
@@ -62,11 +62,19 @@ rules:
     logger: *websocket
     set: {protocol: http, resource_type: topic}
     variants:
-      - versions: 2.10 - 4
+      - versions: 2.4 - 4
         message: '[{client:address}] WebSocket Client [{role}] is not authorized on topic {resource}'
       - versions: 5.0+
         message: WebSocket Client is not authorized on topic
         attributes: 'client={role}, remoteAddr={client:host}, topic={resource}'
+
+  - id: pulsar.websocket.traffic
+    kind: ignore
+    about: A successful upgrade, whose role may hold any words.
+    logger: *websocket
+    variants:
+      - versions: 2.4 - 4
+        message: '[{_:address}] Authenticated WebSocket client {_}'
 
   - id: pulsar.admin.denied
     kind: detail
@@ -101,7 +109,7 @@ rules:
     set: {protocol: http}
     needs_logger: true
     variants:
-      - versions: 2.10 - 4
+      - versions: 2.4 - 4
         message: '[{role}] Failed to {action}'
         when: {level: '<ERROR|WARN>'}
         unless: {action: '{_}<does not exist|not found|already exists>{_}'}
@@ -120,13 +128,13 @@ rules:
     watched: false
     set: {resource_type: topic}
     variants:
-      - versions: 2.10 - 4
+      - versions: 2.4 - 4
         message: 'Failed to authorize {role} on topic {resource}'
         needs_logger: true
       # Before 4.2 it calls the topic a cluster.
-      - versions: 2.10 - 4
+      - versions: 2.4 - 4
         message: 'Failed to authorized {role} on {_:word} {resource}'
-      - versions: 2.10 - 4
+      - versions: 2.4 - 4
         message: '[{resource}] Role {role} is not allowed to lookup topic'
       - versions: 5.0+
         message: Role is not allowed to lookup topic
@@ -150,22 +158,24 @@ rules:
       - org.apache.pulsar.functions.worker.rest.api.WorkerImpl
     set: {protocol: http}
     variants:
-      - versions: 2.10.1 - 4
+      - versions: 2.9.5 - 4
         message: '{resource:token} Client with role [{proxy_role}] and originalPrincipal [{role}] is not authorized to {operation:word}{_}'
         decided_by: is not authorized
         set: {resource_type: function}
-      - versions: 2.10.1 - 4
+      - versions: 2.9.5 - 4
         message: 'Client with role [{proxy_role}] and originalPrincipal [{role}] is not authorized to {operation:word}{_}'
         decided_by: is not authorized
-      - versions: 2.10.1 - 4
+      - versions: 2.9.5 - 4
         message: '{resource:token} Client is not authorized to operate {_} on tenant'
         set: {resource_type: function}
-      - versions: 2.10 - 2.11
+      - versions: 2.4 - 2.11
         message: '{_}Client [{role}] is not <authorized|admin and authorized> {_}'
         needs_logger: true
       - versions: 5.0+
         message: '/ / Client with role [ ] and originalPrincipal [ ] is not authorized to'
-        attributes: 'action={operation:word}, clientRole={proxy_role}, componentName={resource}, componentType={_}, originalPrincipal={role}, tenant={_}'
+        attributes: 'action={operation:word}, clientRole={proxy_role}, componentName={name}, componentType={_}, originalPrincipal={role}, tenant={_}'
+        # A listing names no function.
+        refine: {name: '<null|{resource}>'}
         set: {resource_type: function}
       - versions: 5.0+
         message: 'Client with role [ ] and originalPrincipal [ ] is not authorized to'
@@ -188,5 +198,5 @@ rules:
     about: A function was asked to start while running, or to stop while stopped.
     logger: *component
     variants:
-      - versions: 2.10+
+      - versions: 2.4+
         message: 'Operation not permitted on {_}'

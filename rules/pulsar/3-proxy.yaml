@@ -1,7 +1,8 @@
 # The proxy's own failures, and its echoes of the broker's refusals.
 #
-# No Pulsar 5 proxy was at hand. Its variants follow the way in which the 5.0 broker's wordings
-# were made from the older ones, and so hold on to their first words only.
+# No jar of a Pulsar 5 proxy was at hand. Its variants are from the source in development, except
+# those of ProxyConnection: they follow the way in which the 5.0 broker's wordings were made from
+# the older ones, and so hold on to their first words only.
 format: 1
 system: pulsar
 
@@ -13,12 +14,22 @@ rules:
     set: {component: proxy, protocol: binary, reason: unknown}
     maps: pulsar_login
     variants:
-      - versions: 2.10 - 4
+      - versions: 2.4 - 4
         message: '[{client:address}] Unable to authenticate:< {why}|>'
       - versions: 5.0+
         message: 'Unable to authenticate{_}'
         attributes: 'exception?={why}, remoteAddress={client:address}'
         needs_logger: true
+
+  - id: pulsar.proxy.tls
+    kind: login
+    about: The TLS handshake with a client failed.
+    logger: *connection
+    set: {component: proxy, protocol: binary, reason: tls}
+    when: {why: '{_:[A-Za-z.$]}HandshakeException{_}'}
+    variants:
+      - versions: 2.4 - 4
+        message: '[{client:address}] Got exception {_:word} : Message: {why} State: {_}'
 
   - id: pulsar.proxy.refresh
     kind: login
@@ -42,14 +53,14 @@ rules:
     logger: *connection
     set: {component: proxy, protocol: binary}
     variants:
-      - versions: 2.10 - 4
+      - versions: 2.4 - 4
         message: '[{client:address}] Target broker ''{resource}'' cannot be validated. {_} role {role}.'
         set: {reason: target_denied}
-      - versions: 2.10 - 4
+      - versions: 2.4 - 4
         message: '[{client:address}] Target broker ''{resource}'' isn''t available. {_} role {role}.'
         decided_by: available
         set: {reason: target_unavailable}
-      - versions: 2.10 - 4
+      - versions: 2.4 - 4
         message: '[{client:address}] Error validating target broker ''{resource}''. {_} role {role}.'
         set: {reason: target_invalid}
       - versions: 5.0+
@@ -71,26 +82,26 @@ rules:
     logger: org.apache.pulsar.proxy.server.DirectProxyHandler
     set: {component: proxy, protocol: binary}
     variants:
-      - versions: 2.10 - 4
+      - versions: 2.4 - 4
         message: '[{_}] Establishing connection to {_} ({resource}) failed. Closing inbound channel.'
         decided_by: failed
         set: {reason: connect_failed}
-      - versions: 2.10 - 4
+      - versions: 2.4 - 4
         message: '[{_}] Failed to parse broker host ''{resource}'''
         set: {reason: target_invalid}
-      - versions: 2.10 - 4
+      - versions: 2.4 - 4
         message: '[{_}] [{_}] Caught exception:{_}'
         set: {reason: connection_error}
       - versions: 5.0+
-        message: 'Establishing connection{_}failed{_}'
-        attributes: ''
+        message: Establishing connection failed. Closing inbound channel.
+        attributes: &to 'brokerHost={resource}, channel={_}'
         set: {reason: connect_failed}
       - versions: 5.0+
-        message: 'Failed to parse broker host{_}'
-        attributes: ''
+        message: Failed to parse broker host
+        attributes: *to
         set: {reason: target_invalid}
       - versions: 5.0+
-        message: 'Caught exception{_}'
+        message: Caught exception
         attributes: ''
         needs_logger: true
         set: {reason: connection_error}
@@ -101,11 +112,11 @@ rules:
     logger: [&lookup org.apache.pulsar.proxy.server.LookupProxyHandler, org.apache.pulsar.proxy.server.AdminProxyHandler]
     set: {component: proxy, reason: no_broker}
     variants:
-      - versions: 2.10 - 4
+      - versions: 2.4 - 4
         message: '[{client:address}] Failed to get next active broker{_}'
       - versions: 5.0+
-        message: 'Failed to get next active broker{_}'
-        attributes: ''
+        message: Failed to get next active broker
+        attributes: 'clientAddress?={client:address}'
 
   - id: pulsar.proxy.echo
     kind: detail
@@ -113,18 +124,23 @@ rules:
     logger: *lookup
     set: {component: proxy, protocol: binary}
     variants:
-      - versions: 2.10 - 4
+      - versions: 2.4 - 4
         message: '[{client:address}] Failed to lookup topic {resource}: {_}'
         set: {request: lookup}
-      - versions: 2.10 - 4
+      - versions: 2.4 - 4
         message: '[{resource}] failed to get Partitioned metadata {_}'
         set: {request: partition_metadata}
-      - versions: 2.10 - 4
+      - versions: 2.4 - 4
         message: '[{client:address}] Failed to get TopicsOfNamespace {resource}: {_}'
         set: {request: list_topics}
-      - versions: 2.10 - 4
+      - versions: 2.4 - 4
         message: '[{client:address}] Failed to get schema {resource}<: {_}|:>'
         set: {request: get_schema}
+      - versions: 5.0+
+        message: Failed to lookup topic
+        attributes: 'clientAddress={client:address}, topic={resource}'
+        set: {request: lookup}
+        needs_logger: true
 
   - id: pulsar.proxy.stats
     kind: detail
@@ -135,6 +151,9 @@ rules:
     variants:
       - versions: 3.0.1 - 4
         message: 'Client with role [{role}] is not authorized to {_}'
+      - versions: 5.0+
+        message: Client with role [] is not authorized to
+        attributes: 'action={_}, authParams={role}'
 
   - id: pulsar.client.echo
     kind: detail
@@ -143,7 +162,7 @@ rules:
     watched: false
     set: {protocol: binary}
     variants:
-      - versions: 2.10 - 4
+      - versions: 2.4 - 4
         message: '[{_}] Received error from server: {_}not authorized{_}'
         decided_by: not authorized
 
@@ -153,5 +172,5 @@ rules:
     logger: *connection
     set: {component: proxy, protocol: binary}
     variants:
-      - versions: 2.10 - 4
+      - versions: 2.4 - 4
         message: '[{client:address}] complete connection, init proxy handler. authenticated with {_:token} role {role:last}, hasProxyToBrokerUrl: {_}'

@@ -125,3 +125,32 @@ cases:
     line: '[2027-01-02 10:00:00,000] INFO Principal = User:ann was Denied WRITE on Topic:LITERAL:orders (kafka.authorizer.logger)'
     event: {system: kafka, kind: unrecognized, rule: kafka.unrecognized, time: '2027-01-02T10:00:00.000',
       component: broker}
+
+  - version: 3.9.1
+    constructed: an awkward name
+    line: '[2027-01-02 10:00:00,000] DEBUG No acl found for resource ResourcePattern(resourceType=TOPIC, name=denied-claims, patternType=LITERAL), authorized = false (kafka.authorizer.logger)'
+    event: none
+
+  - version: 4.4.0
+    constructed: from the jar; no scenario causes it
+    line: '[2027-01-02 10:00:00,000] INFO [SocketServer listenerType=BROKER, nodeId=1] Failed authentication with /10.0.0.7 (channelId=10.0.0.1:9092-10.0.0.7:40100-0-1) (Authentication failed: password not specified) (org.apache.kafka.common.network.Selector)'
+    event: {system: kafka, kind: login, rule: kafka.login, time: '2027-01-02T10:00:00.000',
+      component: broker, protocol: binary, reason: bad_credentials, client: 10.0.0.7}
+
+  - version: 2.8.2
+    source: kafka-2.8.2-zk/kafka-authorizer.log
+    line: '[2027-01-02 07:49:07,675] INFO Principal = User:p-nowrite is Denied Operation = Write from host = 127.0.0.1 on resource = Topic:LITERAL:t-nowrite for request = Produce with resourceRefCount = 1 (kafka.authorizer.logger)'
+    event: {system: kafka, kind: permission, rule: kafka.permission, time: '2027-01-02T07:49:07.675',
+      component: broker, protocol: binary, role: 'User:p-nowrite', request: produce, operation: write, resource_type: topic, resource: t-nowrite, client: 127.0.0.1}
+
+  - version: 2.8.2
+    source: kafka-2.8.2-zk/server.log
+    line: '[2027-01-02 07:49:38,021] INFO [SocketServer listenerType=ZK_BROKER, nodeId=0] Failed authentication with /127.0.0.1 (Authentication failed: Invalid username or password) (org.apache.kafka.common.network.Selector)'
+    event: {system: kafka, kind: login, rule: kafka.login, time: '2027-01-02T07:49:38.021',
+      component: broker, protocol: binary, reason: bad_credentials, client: 127.0.0.1}
+
+  - version: 3.3.2
+    source: kafka-3.3.2-kraft/kafka-authorizer.log
+    line: '[2027-01-02 07:55:10,370] INFO Principal = User:e-deny is Denied operation = WRITE from host = 127.0.0.1 on resource = Topic:LITERAL:t-deny for request = Produce with resourceRefCount = 1 based on rule MatchingAcl(acl=StandardAcl(resourceType=TOPIC, resourceName=t-deny, patternType=LITERAL, principal=User:e-deny, host=*, operation=WRITE, permissionType=DENY)) (kafka.authorizer.logger)'
+    event: {system: kafka, kind: permission, rule: kafka.permission, time: '2027-01-02T07:55:10.370',
+      component: broker, protocol: binary, role: 'User:e-deny', request: produce, operation: write, resource_type: topic, resource: t-deny, client: 127.0.0.1, acl: 'MatchingAcl(acl=StandardAcl(resourceType=TOPIC, resourceName=t-deny, patternType=LITERAL, principal=User:e-deny, host=*, operation=WRITE, permissionType=DENY))'}

@@ -100,3 +100,33 @@ cases:
     constructed: another program's log
     line: '2027-01-02T10:00:00,000+0000 [pulsar-io-4-1] WARN  org.example.shop.Consumer - Access denied for ann'
     event: none
+
+  - version: 3.0.7
+    constructed: from the jar; no scenario causes it
+    line: '2027-01-02T10:00:00,000+0000 [pulsar-io-4-1] WARN  org.apache.pulsar.broker.service.ServerCnx - [/10.0.0.7:40100][persistent://acme/shop/orders][audit] Failed to create consumer: consumerId=0, Namespace bundle for topic (persistent://acme/shop/orders) not served by this instance:broker-1:8080. Please redo the lookup. Request is denied: namespace=acme/shop'
+    event: none
+
+  - version: 3.0.7
+    constructed: from the jar; no scenario causes it
+    line: '2027-01-02T10:00:00,000+0000 [pulsar-io-4-1] WARN  org.apache.pulsar.broker.service.ServerCnx - Failed to get Partitioned Metadata [/10.0.0.7:40100] persistent://acme/shop/orders: Namespace bundle for topic (persistent://acme/shop/orders) not served by this instance:broker-1:8080. Please redo the lookup. Request is denied: namespace=acme/shop'
+    event: none
+
+  - version: 4.0.7
+    constructed: from the jar; no scenario causes it
+    line: '2027-01-02T10:00:00,000+0000 [pulsar-io-4-1] WARN  org.apache.pulsar.proxy.server.ProxyConnection - [/10.0.0.7:40100] Got exception NativeIoException : connect(..) failed: Permission denied'
+    event: none
+
+  - version: 4.0.7
+    constructed: an awkward name
+    line: '2027-01-02T10:00:00,000+0000 [pulsar-io-4-1] INFO  org.apache.pulsar.broker.authorization.PulsarAuthorizationProvider - Successfully granted access for role denied-parties: [produce] - namespace acme/shop'
+    event: none
+
+  - version: 5.0.2
+    constructed: from the jar; no scenario causes it
+    line: '2027-01-02T10:00:00,000+0000 [pulsar-io-4-1] DEBUG org.apache.pulsar.broker.authorization.PulsarAuthorizationProvider - Role is not allowed to access the subscription {role=ann, subscription=audit}'
+    event: none
+
+  - version: 4.0.7
+    constructed: an awkward name
+    line: '2027-01-02T10:00:00,000+0000 [pulsar-io-4-1] INFO  org.apache.pulsar.websocket.AbstractWebSocketHandler - [10.0.0.7:40100] Authenticated WebSocket client denied-parties on topic persistent://acme/shop/orders'
+    event: none

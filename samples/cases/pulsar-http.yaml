@@ -95,16 +95,16 @@ cases:
       component: broker, role: ann, resource_type: topic, resource: 'persistent://acme/shop/orders'}
 
   - version: 4.0.7
-    constructed: from the source; no scenario causes it
-    line: '2027-01-02T10:00:00,000+0000 [pulsar-web-40-1] WARN  org.apache.pulsar.functions.worker.rest.api.ComponentImpl - acme/shop/tidy Client with role [ann] and originalPrincipal [null] is not authorized to register Function'
-    event: {system: pulsar, kind: detail, rule: pulsar.functions.denied, time: '2027-01-02T10:00:00.000+00:00',
-      component: broker, protocol: http, role: ann, operation: register, resource_type: function, resource: acme/shop/tidy}
+    source: pulsar-4.0.7-functions/broker.log
+    line: '2027-01-02T07:21:01,460+0000 [pulsar-web-52-5] WARN  org.apache.pulsar.functions.worker.rest.api.ComponentImpl - initech/stage_2/enrich Client with role [mail-fn2] and originalPrincipal [null] is not authorized to get Function'
+    event: {system: pulsar, kind: detail, rule: pulsar.functions.denied, time: '2027-01-02T07:21:01.460+00:00',
+      component: broker, protocol: http, role: mail-fn2, operation: get, resource_type: function, resource: initech/stage_2/enrich}
 
   - version: 4.0.7
-    constructed: from the source; no scenario causes it
-    line: '2027-01-02T10:00:00,000+0000 [pulsar-web-40-1] ERROR org.apache.pulsar.functions.worker.rest.api.WorkerImpl - Client with role [edge] and originalPrincipal [ann] is not authorized to get cluster'
-    event: {system: pulsar, kind: detail, rule: pulsar.functions.denied, time: '2027-01-02T10:00:00.000+00:00',
-      component: broker, protocol: http, role: ann, proxy_role: edge, operation: get}
+    source: pulsar-4.0.7-functions/broker.log
+    line: '2027-01-02T07:21:03,612+0000 [pulsar-web-52-7] ERROR org.apache.pulsar.functions.worker.rest.api.WorkerImpl - Client with role [chat-fn8] and originalPrincipal [null] is not authorized to get cluster'
+    event: {system: pulsar, kind: detail, rule: pulsar.functions.denied, time: '2027-01-02T07:21:03.612+00:00',
+      component: broker, protocol: http, role: chat-fn8, operation: get}
 
   - version: 4.0.7
     constructed: from the source; no scenario causes it
@@ -112,17 +112,17 @@ cases:
     event: {system: pulsar, kind: detail, rule: pulsar.functions.denied, time: '2027-01-02T10:00:00.000+00:00',
       component: broker, protocol: http, resource_type: function, resource: acme/shop/tidy}
 
-  - version: 5.0.2
-    constructed: from the jar; no scenario causes it
-    line: '2027-01-02T10:00:00,000+0000 [pulsar-web-40-1] WARN  org.apache.pulsar.functions.worker.rest.api.ComponentImpl - / / Client with role [ ] and originalPrincipal [ ] is not authorized to {action=register, clientRole=ann, componentName=tidy, componentType=Function, namespace=shop, originalPrincipal=null, tenant=acme}'
-    event: {system: pulsar, kind: detail, rule: pulsar.functions.denied, time: '2027-01-02T10:00:00.000+00:00',
-      component: broker, protocol: http, role: ann, operation: register, resource_type: function, resource: tidy}
+  - version: 5.0.1
+    source: pulsar-5.0.1-functions/broker.log
+    line: '2027-01-02T07:42:40,102+0000 [pulsar-web-63-8] WARN  org.apache.pulsar.functions.worker.rest.api.ComponentImpl - / / Client with role [ ] and originalPrincipal [ ] is not authorized to {action=get, clientRole=mail-fn2, componentName=enrich, componentType=Function, namespace=stage_2, originalPrincipal=null, tenant=initech}'
+    event: {system: pulsar, kind: detail, rule: pulsar.functions.denied, time: '2027-01-02T07:42:40.102+00:00',
+      component: broker, protocol: http, role: mail-fn2, operation: get, resource_type: function, resource: enrich}
 
-  - version: 5.0.2
-    constructed: from the jar; no scenario causes it
-    line: '2027-01-02T10:00:00,000+0000 [pulsar-web-40-1] ERROR org.apache.pulsar.functions.worker.rest.api.WorkerImpl - Client with role [ ] and originalPrincipal [ ] is not authorized to {action=rebalance, clientRole=ann, originalPrincipal=null}'
-    event: {system: pulsar, kind: detail, rule: pulsar.functions.denied, time: '2027-01-02T10:00:00.000+00:00',
-      component: broker, protocol: http, role: ann, operation: rebalance}
+  - version: 5.0.1
+    source: pulsar-5.0.1-functions/broker.log
+    line: '2027-01-02T07:42:42,494+0000 [pulsar-web-63-6] ERROR org.apache.pulsar.functions.worker.rest.api.WorkerImpl - Client with role [ ] and originalPrincipal [ ] is not authorized to {action=get cluster, clientRole=mail-fn8, originalPrincipal=null}'
+    event: {system: pulsar, kind: detail, rule: pulsar.functions.denied, time: '2027-01-02T07:42:42.494+00:00',
+      component: broker, protocol: http, role: mail-fn8, operation: get_cluster}
 
   - version: 5.0.2
     constructed: from the jar; no scenario causes it
@@ -175,3 +175,9 @@ cases:
     constructed: from the jar; no scenario causes it
     line: '2027-01-02T10:00:00,000+0000 [pulsar-web-40-1] ERROR org.apache.pulsar.functions.worker.rest.api.ComponentImpl - Operation not permitted on / / {componentName=tally, namespace=shop, tenant=acme}'
     event: none
+
+  - version: 5.0.1
+    source: pulsar-5.0.1-functions/broker.log
+    line: '2027-01-02T07:42:39,782+0000 [pulsar-web-63-1] WARN  org.apache.pulsar.functions.worker.rest.api.ComponentImpl - / / Client with role [ ] and originalPrincipal [ ] is not authorized to {action=list, clientRole=chat-fn1, componentName=null, componentType=Function, namespace=stage_2, originalPrincipal=null, tenant=initech}'
+    event: {system: pulsar, kind: detail, rule: pulsar.functions.denied, time: '2027-01-02T07:42:39.782+00:00',
+      component: broker, protocol: http, role: chat-fn1, operation: list, resource_type: function}

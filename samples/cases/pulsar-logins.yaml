@@ -68,11 +68,11 @@ cases:
     event: {system: pulsar, kind: login, rule: pulsar.login.refresh, time: '2027-01-02T06:09:48.838+00:00',
       component: broker, protocol: binary, reason: refresh, role: ledger-brief862, client: 127.0.0.1}
 
-  - version: 4.0.7
-    constructed: from the source; no scenario causes it
-    line: '2027-01-02T10:00:00,000+0000 [pulsar-io-4-1] INFO  org.apache.pulsar.broker.service.ServerCnx - [/10.0.0.7:40100] Cannot revalidate user credential when using proxy and not forwarding the credentials. Closing connection'
-    event: {system: pulsar, kind: login, rule: pulsar.login.refresh, time: '2027-01-02T10:00:00.000+00:00',
-      component: broker, protocol: binary, reason: refresh, client: 10.0.0.7}
+  - version: 3.3.2
+    source: pulsar-3.3.2/broker.log
+    line: '2027-01-02T07:29:18,409+0000 [pulsar-io-18-4] INFO  org.apache.pulsar.broker.service.ServerCnx - [/127.0.0.1:53030] Cannot revalidate user credential when using proxy and not forwarding the credentials. Closing connection'
+    event: {system: pulsar, kind: login, rule: pulsar.login.refresh, time: '2027-01-02T07:29:18.409+00:00',
+      component: broker, protocol: binary, reason: refresh, client: 127.0.0.1}
 
   - version: 4.0.7
     constructed: from the source; no scenario causes it
@@ -176,3 +176,62 @@ cases:
     line: '2027-01-02T10:00:00,000+0000 [pulsar-io-4-1] WARN  org.apache.pulsar.broker.service.ServerCnx - [/10.0.0.7:40100] Authentication failed: Failed to authentication token: JWT expired at 2027-01-02T09:00:00Z '
     event: {system: pulsar, kind: login, rule: pulsar.login.binary, time: '2027-01-02T10:00:00.000+00:00',
       component: broker, protocol: binary, reason: expired, client: 10.0.0.7}
+
+  - version: 2.6.2
+    constructed: from the jar of a release that was not run
+    line: '2027-01-02T10:00:00,000+0000 [pulsar-io-4-1] WARN  org.apache.pulsar.broker.service.ServerCnx - [/10.0.0.7:40100] Unable to authenticate: No token credentials passed'
+    event: {system: pulsar, kind: login, rule: pulsar.login.binary, time: '2027-01-02T10:00:00.000+00:00',
+      component: broker, protocol: binary, reason: missing, client: 10.0.0.7}
+
+  - version: 2.4.2
+    constructed: from the jar of a release that was not run
+    line: '2027-01-02T10:00:00,000+0000 [pulsar-io-4-1] WARN  org.apache.pulsar.broker.service.ServerCnx - [/10.0.0.7:40100] Unable to authenticate '
+    event: {system: pulsar, kind: login, rule: pulsar.login.binary, time: '2027-01-02T10:00:00.000+00:00',
+      component: broker, protocol: binary, reason: unknown, client: 10.0.0.7}
+
+  - version: 4.0.8
+    constructed: from the jar of the OpenID provider, which was not run
+    line: '2027-01-02T10:00:00,000+0000 [pulsar-io-4-1] INFO  org.apache.pulsar.broker.service.ServerCnx - [/10.0.0.7:40100] Failed to authenticate: operation=connect, principal=null, reason=Issuer not allowed: https://id.example.org'
+    event: {system: pulsar, kind: login, rule: pulsar.login.binary, time: '2027-01-02T10:00:00.000+00:00',
+      component: broker, protocol: binary, reason: bad_credentials, client: 10.0.0.7}
+
+  - version: 4.0.8
+    constructed: from the jar of the OpenID provider, which was not run
+    line: '2027-01-02T10:00:00,000+0000 [pulsar-io-4-1] INFO  org.apache.pulsar.broker.service.ServerCnx - [/10.0.0.7:40100] Failed to authenticate: operation=connect, principal=null, reason=Unable to decode JWT: The token was expected to have 3 parts'
+    event: {system: pulsar, kind: login, rule: pulsar.login.binary, time: '2027-01-02T10:00:00.000+00:00',
+      component: broker, protocol: binary, reason: malformed, client: 10.0.0.7}
+
+  - version: 4.0.7
+    constructed: from the source; no scenario causes it
+    line: '2027-01-02T10:00:00,000+0000 [pulsar-io-4-1] WARN  org.apache.pulsar.broker.service.ServerCnx - [/10.0.0.7:40100] Got exception io.netty.handler.codec.DecoderException: io.netty.handler.ssl.ReferenceCountedOpenSslEngine$OpenSslHandshakeException: error:100000c0:SSL routines:OPENSSL_internal:PEER_DID_NOT_RETURN_A_CERTIFICATE'
+    event: {system: pulsar, kind: login, rule: pulsar.login.tls, time: '2027-01-02T10:00:00.000+00:00',
+      component: broker, protocol: binary, reason: tls, client: 10.0.0.7}
+
+  - version: 4.0.7
+    constructed: a connection that broke, which is no failed login
+    line: '2027-01-02T10:00:00,000+0000 [pulsar-io-4-1] WARN  org.apache.pulsar.broker.service.ServerCnx - [/10.0.0.7:40100] Got exception io.netty.channel.unix.Errors$NativeIoException: recvAddress(..) failed: Connection reset by peer'
+    event: none
+
+  - version: 4.0.7
+    source: pulsar-4.0.7-mtls/broker.log
+    line: '2027-01-02T07:24:49,596+0000 [pulsar-io-20-4] WARN  org.apache.pulsar.broker.service.ServerCnx - [/127.0.0.1:44370] Got exception io.netty.handler.codec.DecoderException: javax.net.ssl.SSLHandshakeException: General OpenSslEngine problem'
+    event: {system: pulsar, kind: login, rule: pulsar.login.tls, time: '2027-01-02T07:24:49.596+00:00',
+      component: broker, protocol: binary, reason: tls, client: 127.0.0.1}
+
+  - version: 4.0.7
+    source: pulsar-4.0.7-mtls/broker.log
+    line: '2027-01-02T07:24:48,112+0000 [pulsar-io-20-2] INFO  org.apache.pulsar.broker.service.ServerCnx - [/127.0.0.1:44364] Failed to authenticate: operation=connect, principal=null, reason=Failed to get TLS certificates from client'
+    event: {system: pulsar, kind: login, rule: pulsar.login.binary, time: '2027-01-02T07:24:48.112+00:00',
+      component: broker, protocol: binary, reason: tls, client: 127.0.0.1}
+
+  - version: 5.0.2
+    source: pulsar-5.0.2-mtls/broker.log
+    line: '2027-01-02T07:47:28,824+0000 [pulsar-io-22-2] WARN  org.apache.pulsar.broker.service.ServerCnx - Got exception {cause=io.netty.handler.codec.DecoderException: javax.net.ssl.SSLHandshakeException: (certificate_unknown) PKIX path building failed: sun.security.provider.certpath.SunCertPathBuilderException: unable to find valid certification path to requested target'
+    event: {system: pulsar, kind: login, rule: pulsar.login.tls, time: '2027-01-02T07:47:28.824+00:00',
+      component: broker, protocol: binary, reason: tls}
+
+  - version: 4.0.7
+    source: pulsar-4.0.7-basic/broker.log
+    line: '2027-01-02T07:19:20,987+0000 [pulsar-io-20-2] INFO  org.apache.pulsar.broker.service.ServerCnx - [/127.0.0.1:38260] Failed to authenticate: operation=connect, principal=null, reason=Unknown user or invalid password'
+    event: {system: pulsar, kind: login, rule: pulsar.login.binary, time: '2027-01-02T07:19:20.987+00:00',
+      component: broker, protocol: binary, reason: bad_credentials, client: 127.0.0.1}

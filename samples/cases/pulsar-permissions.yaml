@@ -15,10 +15,10 @@ cases:
       component: broker, protocol: binary, role: ledger-svc928, operation: lookup, resource_type: topic, resource: 'persistent://umbra/prod/orders-t146'}
 
   - version: 4.0.6
-    constructed: from the source
-    line: '2027-01-02T10:00:00,000+0000 [pulsar-io-4-1] WARN  org.apache.pulsar.broker.service.ServerCnx - Role edge and OriginalRole ann is not authorized to perform operation PRODUCE on topic persistent://acme/shop/orders'
-    event: {system: pulsar, kind: permission, rule: pulsar.permission.topic, time: '2027-01-02T10:00:00.000+00:00',
-      component: broker, protocol: binary, role: ann, proxy_role: edge, operation: produce, resource_type: topic, resource: 'persistent://acme/shop/orders'}
+    source: pulsar-4.0.6/broker.log
+    line: '2027-01-02T07:43:47,170+0000 [pulsar-io-20-2] WARN  org.apache.pulsar.broker.service.ServerCnx - Role proxy and OriginalRole fleet-svc33 is not authorized to perform operation LOOKUP on topic persistent://initech/stage_2/risk-t34'
+    event: {system: pulsar, kind: permission, rule: pulsar.permission.topic, time: '2027-01-02T07:43:47.170+00:00',
+      component: broker, protocol: binary, role: fleet-svc33, proxy_role: proxy, operation: lookup, resource_type: topic, resource: 'persistent://initech/stage_2/risk-t34'}
 
   - version: 4.0.7
     source: pulsar-4.0.7/broker.log
@@ -118,3 +118,21 @@ cases:
     line: '2027-01-02T10:00:00,000+0000 [pulsar-io-4-1] WARN  org.apache.pulsar.broker.service.ServerCnx - Role is not authorized on topic {authRole=ann, localAddress=/10.0.0.1:6650, topic=persistent://acme/shop/orders}'
     event: {system: pulsar, kind: unrecognized, rule: pulsar.unrecognized, time: '2027-01-02T10:00:00.000+00:00',
       component: broker}
+
+  - version: 4.0.1
+    source: pulsar-4.0.1/broker.log
+    line: '2027-01-02T08:00:28,248+0000 [pulsar-io-18-2] WARN  org.apache.pulsar.broker.service.ServerCnx - Role billing-svc1 is not authorized to perform operation LOOKUP on topic persistent://initech/stage_2/orders-t2'
+    event: {system: pulsar, kind: permission, rule: pulsar.permission.topic, time: '2027-01-02T08:00:28.248+00:00',
+      component: broker, protocol: binary, role: billing-svc1, operation: lookup, resource_type: topic, resource: 'persistent://initech/stage_2/orders-t2'}
+
+  - version: 4.0.6
+    source: pulsar-4.0.6/broker.log
+    line: '2027-01-02T07:43:34,191+0000 [pulsar-io-20-2] WARN  org.apache.pulsar.broker.service.ServerCnx - Role crm-svc1 and OriginalRole null is not authorized to perform operation LOOKUP on topic persistent://initech/stage_2/audit-t2'
+    event: {system: pulsar, kind: permission, rule: pulsar.permission.topic, time: '2027-01-02T07:43:34.191+00:00',
+      component: broker, protocol: binary, role: crm-svc1, operation: lookup, resource_type: topic, resource: 'persistent://initech/stage_2/audit-t2'}
+
+  - version: 4.2.4
+    source: pulsar-4.2.4-anonymiser/broker.log
+    line: '2027-01-02T07:26:38,469+0000 [pulsar-io-22-4] WARN  org.apache.pulsar.broker.service.ServerCnx - Role SHA-256:j7TceGO79zGsVKlZQ9jwdmb1bOx3sqZTeVEqXrS9oDM= is not authorized to perform operation GET_TOPICS on namespace initech/stage_2 {}'
+    event: {system: pulsar, kind: permission, rule: pulsar.permission.namespace, time: '2027-01-02T07:26:38.469+00:00',
+      component: broker, protocol: binary, role: 'SHA-256:j7TceGO79zGsVKlZQ9jwdmb1bOx3sqZTeVEqXrS9oDM=', operation: get_topics, resource_type: namespace, resource: initech/stage_2}

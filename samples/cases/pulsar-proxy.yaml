@@ -100,20 +100,20 @@ cases:
       component: proxy, protocol: binary, reason: connection_error}
 
   - version: 5.0.2
-    constructed: inferred; no Pulsar 5 proxy was at hand
-    line: '2027-01-02T10:00:00,000+0000 [pulsar-proxy-io-2-1] WARN  org.apache.pulsar.proxy.server.DirectProxyHandler - Establishing connection failed. Closing inbound channel. {remoteAddress=/10.0.0.7:40100}'
+    constructed: from the source in development; no Pulsar 5 proxy was at hand
+    line: '2027-01-02T10:00:00,000+0000 [pulsar-proxy-io-2-1] WARN  org.apache.pulsar.proxy.server.DirectProxyHandler - Establishing connection failed. Closing inbound channel. {brokerHost=broker-1:6650, channel=[id: 0x1f2e3d4c, L:/10.0.0.1:6650 - R:/10.0.0.7:40100], targetAddress=broker-1/10.0.0.2:6650}'
     event: {system: pulsar, kind: proxy, rule: pulsar.proxy.backend, time: '2027-01-02T10:00:00.000+00:00',
-      component: proxy, protocol: binary, reason: connect_failed}
+      component: proxy, protocol: binary, reason: connect_failed, resource: 'broker-1:6650'}
 
   - version: 5.0.2
-    constructed: inferred; no Pulsar 5 proxy was at hand
-    line: '2027-01-02T10:00:00,000+0000 [pulsar-proxy-io-2-1] WARN  org.apache.pulsar.proxy.server.DirectProxyHandler - Failed to parse broker host {remoteAddress=/10.0.0.7:40100}'
+    constructed: from the source in development; no Pulsar 5 proxy was at hand
+    line: '2027-01-02T10:00:00,000+0000 [pulsar-proxy-io-2-1] WARN  org.apache.pulsar.proxy.server.DirectProxyHandler - Failed to parse broker host {brokerHost=broker-1, channel=[id: 0x1f2e3d4c, L:/10.0.0.1:6650 - R:/10.0.0.7:40100]}'
     event: {system: pulsar, kind: proxy, rule: pulsar.proxy.backend, time: '2027-01-02T10:00:00.000+00:00',
-      component: proxy, protocol: binary, reason: target_invalid}
+      component: proxy, protocol: binary, reason: target_invalid, resource: broker-1}
 
   - version: 5.0.2
-    constructed: inferred; no Pulsar 5 proxy was at hand
-    line: '2027-01-02T10:00:00,000+0000 [pulsar-proxy-io-2-1] WARN  org.apache.pulsar.proxy.server.DirectProxyHandler - Caught exception {remoteAddress=/10.0.0.7:40100}'
+    constructed: from the source in development; no Pulsar 5 proxy was at hand
+    line: '2027-01-02T10:00:00,000+0000 [pulsar-proxy-io-2-1] WARN  org.apache.pulsar.proxy.server.DirectProxyHandler - Caught exception {inbound=[id: 0x1f2e3d4c, L:/10.0.0.1:6650 - R:/10.0.0.7:40100], outbound=null}'
     event: {system: pulsar, kind: proxy, rule: pulsar.proxy.backend, time: '2027-01-02T10:00:00.000+00:00',
       component: proxy, protocol: binary, reason: connection_error}
 
@@ -124,10 +124,10 @@ cases:
       component: proxy, reason: no_broker, client: 10.0.0.7}
 
   - version: 5.0.2
-    constructed: inferred; no Pulsar 5 proxy was at hand
-    line: '2027-01-02T10:00:00,000+0000 [pulsar-proxy-io-2-1] WARN  org.apache.pulsar.proxy.server.LookupProxyHandler - Failed to get next active broker {remoteAddress=/10.0.0.7:40100}'
+    constructed: from the source in development; no Pulsar 5 proxy was at hand
+    line: '2027-01-02T10:00:00,000+0000 [pulsar-proxy-io-2-1] WARN  org.apache.pulsar.proxy.server.LookupProxyHandler - Failed to get next active broker {clientAddress=/10.0.0.7:40100, e=No active broker is available}'
     event: {system: pulsar, kind: proxy, rule: pulsar.proxy.discovery, time: '2027-01-02T10:00:00.000+00:00',
-      component: proxy, reason: no_broker}
+      component: proxy, reason: no_broker, client: 10.0.0.7}
 
   - version: 4.0.7
     source: pulsar-4.0.7/proxy.log
@@ -164,3 +164,27 @@ cases:
     line: '2027-01-02T10:00:00,000+0000 [pulsar-proxy-io-2-1] ERROR org.apache.pulsar.proxy.stats.ProxyStats - Client with role [ann] is not authorized to get connection stats'
     event: {system: pulsar, kind: detail, rule: pulsar.proxy.stats, time: '2027-01-02T10:00:00.000+00:00',
       component: proxy, protocol: http, role: ann}
+
+  - version: 5.0.2
+    constructed: from the source in development; no Pulsar 5 proxy was at hand
+    line: '2027-01-02T10:00:00,000+0000 [pulsar-proxy-io-2-1] WARN  org.apache.pulsar.proxy.server.LookupProxyHandler - Failed to lookup topic {clientAddress=/10.0.0.7:40100, exception=Client is not authorized to Lookup, topic=persistent://acme/shop/orders}'
+    event: {system: pulsar, kind: detail, rule: pulsar.proxy.echo, time: '2027-01-02T10:00:00.000+00:00',
+      component: proxy, protocol: binary, request: lookup, resource: 'persistent://acme/shop/orders', client: 10.0.0.7}
+
+  - version: 5.0.2
+    constructed: from the source in development; no Pulsar 5 proxy was at hand
+    line: '2027-01-02T10:00:00,000+0000 [pulsar-external-web-5-1] ERROR org.apache.pulsar.proxy.stats.ProxyStats - Client with role [] is not authorized to {action=metrics, authParams=ann}'
+    event: {system: pulsar, kind: detail, rule: pulsar.proxy.stats, time: '2027-01-02T10:00:00.000+00:00',
+      component: proxy, protocol: http, role: ann}
+
+  - version: 3.3.2
+    source: pulsar-3.3.2/proxy.log
+    line: '2027-01-02T07:29:06,482+0000 [pulsar-proxy-io-2-3] WARN  org.apache.pulsar.proxy.server.ProxyConnection - [/127.0.0.1:50964] Closing connection because client doesn''t support auth credentials refresh'
+    event: {system: pulsar, kind: login, rule: pulsar.proxy.refresh, time: '2027-01-02T07:29:06.482+00:00',
+      component: proxy, protocol: binary, reason: refresh, client: 127.0.0.1}
+
+  - version: 4.0.7
+    source: pulsar-4.0.7-mtls/proxy.log
+    line: '2027-01-02T07:24:56,955+0000 [pulsar-proxy-io-2-4] WARN  org.apache.pulsar.proxy.server.ProxyConnection - [/127.0.0.1:52684] Got exception DecoderException : Message: javax.net.ssl.SSLHandshakeException: General OpenSslEngine problem State: Init'
+    event: {system: pulsar, kind: login, rule: pulsar.proxy.tls, time: '2027-01-02T07:24:56.955+00:00',
+      component: proxy, protocol: binary, reason: tls, client: 127.0.0.1}

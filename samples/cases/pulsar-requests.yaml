@@ -235,3 +235,9 @@ cases:
     line: '2027-01-02T10:00:00,000+0000 [pulsar-io-4-1] WARN  org.apache.pulsar.broker.service.ServerCnx - [/10.0.0.7:40100] Valid Proxy Client role should be provided while creating producer  with role edge and proxyClientAuthRole edge on topic persistent://acme/shop/orders'
     event: {system: pulsar, kind: request, rule: pulsar.request.original_role, time: '2027-01-02T10:00:00.000+00:00',
       component: broker, protocol: binary, reason: proxy_role_misused, role: edge, proxy_role: edge, request: produce, resource_type: topic, resource: 'persistent://acme/shop/orders', client: 10.0.0.7}
+
+  - version: 2.5.2
+    constructed: from the jar of a release that was not run
+    line: '2027-01-02T10:00:00,000+0000 [pulsar-io-4-1] WARN  org.apache.pulsar.broker.service.ServerCnx - [/10.0.0.7:40100] Proxy Client is not authorized to subscribe with role ann on topic persistent://acme/shop/orders'
+    event: {system: pulsar, kind: request, rule: pulsar.request.denied, time: '2027-01-02T10:00:00.000+00:00',
+      component: broker, protocol: binary, reason: no_permission, role: ann, request: subscribe, resource_type: topic, resource: 'persistent://acme/shop/orders', client: 10.0.0.7}
