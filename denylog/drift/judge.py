@@ -74,7 +74,7 @@ class _Judge:
         readers = []
         for rule, variant in variants if logged.statement.level not in _QUIET else ():
             words = reading(variant, logged.statement)
-            if words is not None:
+            if words is not None and (rule.kind != "ignore" or self._means(variant, logged)):
                 self.seen.setdefault(variant.place, set()).update(words)
                 readers.append((rule, variant))
         if not readers:
@@ -82,6 +82,11 @@ class _Judge:
         elif not any(self.release in v.versions or r.kind == "ignore" for r, v in readers):
             own = [claim for claim in self.claims if claim.variant is readers[0][1]]
             yield Finding("range", logged, self._nearest_claim(logged, own) or own[0])
+
+    def _means(self, variant: Variant, logged: Logged) -> bool:
+        """A wide `ignore` rule excuses only the words of refusal that it spells out itself."""
+        own, text = variant.message.text.lower(), logged.statement.text.lower()
+        return all(words in own for words in self.known.refusals if words in text)
 
     def _refuses(self, logged: Logged) -> bool:
         statement = logged.statement
@@ -147,13 +152,14 @@ class _Judge:
                 yield from (Finding("gone", None, c) for c in tagged)
 
     def _nearest_statement(self, claim: Claim, homes: frozenset[str]) -> Logged | None:
-        def score(logged: Logged) -> tuple[float, bool]:
-            alike = likeness(logged.statement.text, self.texts[claim.pattern], NEAR)
-            return alike, logged.statement.level not in _QUIET
+        def score(logged: Logged) -> float:
+            # "Client is authorized" at DEBUG is very like a refusal, but is not its heir.
+            floor = 1 if logged.statement.level in _QUIET else NEAR
+            return likeness(logged.statement.text, self.texts[claim.pattern], floor)
 
         candidates = [x for x in self.unread if x.class_name in homes and x.statement.level]
         best = max(candidates, key=score, default=None)
-        return best if best and score(best)[0] else None
+        return best if best and score(best) else None
 
     def _nearest_claim(self, logged: Logged, claims: list[Claim]) -> Claim | None:
         statement = logged.statement

@@ -113,6 +113,9 @@ def _tar(name: str, archive: tarfile.TarFile, reader: JarReader, *, image: bool)
             order = _layer_order(file.read(1 << 20))
         elif image and _is_layer(path) and file.peek(1)[:1] not in (b"{", b""):
             layers[path] = _tar(name, _open(f"{name}:{path}", file), reader, image=False)
+    # tarfile takes a stream that breaks off between two files for a whole one.
+    if image and archive.fileobj.tell() < archive.offset + tarfile.BLOCKSIZE:
+        raise tarfile.ReadError("it is cut short")
     for layer in (layers[path] for path in order or layers if path in layers):
         found = {path: jar for path, jar in found.items() if not _deleted(path, layer)} | layer
     return found

@@ -23,7 +23,7 @@ _STACK_TRACE = re.compile(r'(?<!\\)\\n\\tat (?:[^"\\]|\\.)*+')
 _NUMBER = re.compile(r"[0-9]{1,8}(?:[-.+T][0-9]{1,9})*Z?")
 
 _FRAME = """
-    null persistent non-persistent User CN OU O LITERAL PREFIXED UNKNOWN db8 http https
+    null persistent non-persistent User CN OU O LITERAL PREFIXED UNKNOWN unresolved db8 http https
     and by for in is not of on or the to with
 """
 """These give a name or a sentence its form, and stay even inside a name."""
