@@ -8,7 +8,7 @@ from denylog.drift.classfile import ClassFile
 from denylog.drift.findings import Logged
 from denylog.drift.jars import Jar, outer_name
 from denylog.drift.known import Known
-from denylog.drift.statements import Statement, statements
+from denylog.drift.statements import statements
 from denylog.drift.values import HOLE
 from denylog.errors import DenylogError
 
@@ -31,11 +31,8 @@ def _of_class(path: str, file: ClassFile, known: Known) -> Iterator[Logged]:
     text = "\n".join(strings).lower()
     if name not in known.classes and not named and not any(w in text for w in known.refusals):
         return
-    tag = next((tag.text for tag in known.tags if tag.logger == name), "")
+    tag = known.tags.get(name, "").replace("{}", HOLE)
     for statement in statements(file):
         # An inner class that logs nothing holds exceptions' texts and the like.
         if statement.level or "$" not in path:
             yield Logged(name, loggers, replace(statement, text=tag + statement.text))
-    for tag_made in (tag for tag in known.tags if tag.maker == name):
-        if any(string.startswith(tag_made.text.partition(HOLE)[0]) for string in strings):
-            yield Logged(name, loggers, Statement("", tag_made.text))

@@ -1,11 +1,12 @@
 """Hold one jar's statements against the rules, and the rules against them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from denylog.drift.claims import parts, reading
 from denylog.drift.findings import Claim, Finding, Logged, Verdict
 from denylog.drift.inventory import inventory
-from denylog.drift.jars import Jar
+from denylog.drift.jars import Jar, outer_name
 from denylog.drift.known import Known, is_own
 from denylog.drift.likeness import flat, likeness
 from denylog.drift.values import HOLE
@@ -66,7 +67,7 @@ class _Judge:
             self.version,
             sum(bool(logged.statement.level) for logged in self.all),
             tuple(v for _, v in self.known.pack.variants() if v.place in self.seen),
-            (*new, *gone, *ranges.values(), *self._tags()),
+            (*new, *gone, *ranges.values(), *self._lost_clues()),
         )
 
     def _read(self, logged: Logged, variants: list[tuple[Rule, Variant]]) -> Iterator[Finding]:
@@ -144,12 +145,21 @@ class _Judge:
             for other in self.claims
         )
 
-    def _tags(self) -> Iterator[Finding]:
-        for tag in self.known.tags:
-            if tag.maker in self.jar.names and all(x.statement.text != tag.text for x in self.all):
-                start = tag.text.partition(HOLE)[0]
-                tagged = (c for c in self.claims if self.texts[c.pattern].startswith(start))
-                yield from (Finding("gone", None, c) for c in tagged)
+    def _lost_clues(self) -> Iterator[Finding]:
+        for clue in self.known.clues:
+            held = [data for p, data in self.jar.classes.items() if outer_name(p) == clue.holder]
+            claims = [
+                replace(claim, pattern=(clue.words,))
+                for claim in self.claims
+                if claim.rule.id == clue.rule
+                and self.known.expects(claim.rule, claim.variant, self.release)
+            ]
+            if held and claims and not any(clue.words.encode() in data for data in held):
+                near = (
+                    x for x in self.all if x.class_name == clue.holder and _hears(claims[0].rule, x)
+                )
+                best = max(near, key=lambda x: likeness(x.statement.text, clue.words), default=None)
+                yield Finding("gone", best, claims[0])
 
     def _nearest_statement(self, claim: Claim, homes: frozenset[str]) -> Logged | None:
         def score(logged: Logged) -> float:

@@ -5,17 +5,16 @@ from pathlib import Path
 
 import yaml
 
-from denylog.drift.values import HOLE
 from denylog.model import Pack, Rule, Variant
 from denylog.sources import RULES
 from denylog.versions import Release, Versions
 
 
 @dataclass(frozen=True, slots=True)
-class Tag:
-    logger: str
-    text: str
-    maker: str
+class Clue:
+    rule: str
+    words: str
+    holder: str
 
 
 def is_own(variant: Variant) -> bool:
@@ -31,9 +30,8 @@ class Known:
         self.harmless: list[str] = list(data["harmless"])
         self.neighbours: dict[str, list[str]] = data["neighbours"]
         self.inherited_loggers: dict[str, str] = data["inherited_loggers"]
-        self.tags = [
-            Tag(tag["logger"], tag["tag"].replace("{}", HOLE), tag["from"]) for tag in data["tags"]
-        ]
+        self.tags: dict[str, str] = data["tags"]
+        self.clues = [Clue(c["rule"], c["words"], c["class"]) for c in data["clues"]]
         self._homes: list[tuple[str, list[str]]] = [
             (home["words"], home["classes"]) for home in data["homes"]
         ]
@@ -41,7 +39,7 @@ class Known:
         self.loggers = {logger for rule in pack.rules for logger in rule.loggers}
         self.watched = {logger for rule in pack.rules if rule.watched for logger in rule.loggers}
         self.classes = {name for pair in pack.variants() for name in self.homes(*pair)}
-        self.classes |= {*self.loggers, *(tag.maker for tag in self.tags)}
+        self.classes |= {*self.loggers, *(clue.holder for clue in self.clues)}
         self._systems = {
             f"{package}.": system.name
             for system in pack.systems

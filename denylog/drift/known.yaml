@@ -95,8 +95,13 @@ neighbours:
   org.apache.kafka.common.network.Selectable:
     - org.apache.kafka.common.network.Selector
 
-# A logger that puts a tag before each message, and the class that gives it the tag.
+# Classes whose logger puts a tag before each message.
 tags:
-  - logger: org.apache.kafka.common.network.Selector
-    tag: '[SocketServer {}] '
-    from: kafka.network.SocketServer
+  org.apache.kafka.common.network.Selector: '[SocketServer {}] '
+
+# Words that a rule depends on besides its statement, and the class that should hold them.
+clues:
+  - {rule: kafka.login, words: '[SocketServer ', class: kafka.network.SocketServer}
+  - rule: pulsar.request.role_pair
+    words: without valid proxy role
+    class: org.apache.pulsar.broker.authorization.AuthorizationService

@@ -158,13 +158,21 @@ def test_kafkas_denial_with_another_word_or_logger(drift, changed):
     )
 
 
-@pytest.mark.parametrize(("tag", "gone"), [("[SocketServer nodeId=", 0), ("[Acceptor nodeId=", 2)])
+@pytest.mark.parametrize(("tag", "gone"), [("[SocketServer nodeId=", 0), ("[Acceptor nodeId=", 1)])
 def test_kafkas_logins_need_the_socket_servers_tag(drift, tag, gone):
     server = Assembler("kafka.network.SocketServer").uses(tag).log("Started")
     selector = Assembler("org.apache.kafka.common.network.Selector")
     for again in ("", "re-"):
         selector.log("Failed {}authentication with {} ({})", again)
     assert len(found(drift(jar(server, selector), "kafka_2.13-4.4.0.jar"), "gone")) == gone
+
+
+def test_the_words_that_decide_a_reason_are_looked_for(drift):
+    line = "[{}] Illegal combination of role [{}] and originalPrincipal [{}]: {}"
+    for word, gone in (("valid", []), ("known", ["without valid proxy role"])):
+        service = Assembler("org.apache.pulsar.broker.authorization.AuthorizationService")
+        service.log(line, None, None, None, f"connecting without {word} proxy role.")
+        assert found(drift(jar(service, version="4.0.7")), "gone") == gone
 
 
 def test_a_jar_in_which_nothing_could_be_checked_is_no_pass(drift):
