@@ -33,3 +33,11 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", target.read_text())
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+@pytest.mark.parametrize("shown", [b for b in blocks(ROOT / "README.md") if b.startswith("$ ")])
+def test_the_readme_shows_real_output(shown):
+    command, _, output = shown.partition("\n")
+    call, _, word = command.partition(" | grep ")
+    lines = denylog(*shlex.split(call)[2:], cwd=ROOT).stdout.splitlines()
+    assert [line for line in lines if word in line] == output.splitlines()
