@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from struct import unpack_from
 from typing import Any, NamedTuple
 
@@ -34,6 +35,7 @@ class ClassFile:
             raise ValueError("not a class file")
         self._data, self._at = data, 8
         self._pool = self._read_pool()
+        self.member = cache(self._member)
         _, this, _, interfaces = self._take(4)
         self._take(interfaces)
         self.name = self._utf8(self._pool[this][1])
@@ -52,7 +54,7 @@ class ClassFile:
         tag, value = self._pool[index]
         return self._utf8(value) if tag == _STRING else None
 
-    def member(self, index: int) -> Member:
+    def _member(self, index: int) -> Member:
         owner, name_and_type = self._pool[index][1]
         return Member(
             self._utf8(self._pool[owner][1]), *map(self._utf8, self._pool[name_and_type][1])

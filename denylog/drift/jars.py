@@ -7,7 +7,6 @@ import zlib
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
-import stringzilla
 from ahocorasick_rs import BytesAhoCorasick
 
 from denylog.drift.known import Known
@@ -54,7 +53,8 @@ class JarReader:
             if not zipfile.is_zipfile(io.BytesIO(data)):
                 raise zipfile.BadZipFile("it is cut short, or is no zip file")
             # Names are stored plain. Listing those of every library would take most of the time.
-            if not any(stringzilla.contains(data, folder) for folder in self.folders):
+            directory = _directory(data)
+            if not any(folder.encode() in directory for folder in self.folders):
                 return None
             with zipfile.ZipFile(io.BytesIO(data)) as archive:
                 return self.classes(path, archive.namelist(), lambda n: _unzip(archive, n))
@@ -73,6 +73,13 @@ class JarReader:
             if outer_name(name) in self._known.classes or self._find(data.lower()):
                 classes[name] = data
         return Jar(path, _version(path, entries, read), frozenset(map(outer_name, names)), classes)
+
+
+def _directory(data: bytes) -> bytes:
+    """A zip file's end, from its list of entries on. Zip64 puts up to 76 bytes after that list."""
+    end = data.rindex(b"PK\x05\x06")
+    size = int.from_bytes(data[end + 12 : end + 16], "little")
+    return data[max(0, end - size - 76) :]
 
 
 def _unzip(archive: zipfile.ZipFile, name: str) -> bytes:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 
 from denylog.drift.claims import parts, reading
 from denylog.drift.findings import Claim, Finding, Logged, Verdict
@@ -40,18 +41,16 @@ class _Judge:
             for pattern, _ in parts(variant)
         ]
         self.texts = {claim.pattern: flat(claim.pattern) for claim in self.claims}
+        self.listeners = cache(self._listeners)
+        self.wordings = cache(self._wordings)
         self.seen: dict[str, set[str]] = {}
         """By a variant's place, those of its words that some statement has."""
         self.unread: list[Logged] = []
 
     def verdict(self) -> Verdict:
         findings: list[Finding] = []
-        by_logger: dict[tuple[str, ...], list[tuple[Rule, Variant]]] = {}
         for logged in self.all:
-            if logged.loggers not in by_logger:
-                pairs = self.known.pack.variants()
-                by_logger[logged.loggers] = [(r, v) for r, v in pairs if _hears(r, logged)]
-            findings += self._read(logged, by_logger[logged.loggers])
+            findings += self._read(logged, self.listeners(logged.loggers))
         gone = list(self._gone()) if self.release else []
         # Whatever took a gone wording's place is new, whichever words it has.
         heirs = {finding.logged: finding.claim for finding in gone}
@@ -69,6 +68,13 @@ class _Judge:
             tuple(v for _, v in self.known.pack.variants() if v.place in self.seen),
             (*new, *gone, *ranges.values(), *self._lost_clues()),
         )
+
+    def _listeners(self, loggers: tuple[str, ...]) -> list[tuple[Rule, Variant]]:
+        return [(rule, v) for rule, v in self.known.pack.variants() if _hears(rule, loggers)]
+
+    def _wordings(self, loggers: tuple[str, ...]) -> set[str]:
+        heard = (claim for claim in self.claims if _hears(claim.rule, loggers))
+        return {self.texts[c.pattern] for c in heard if self.known.homes(c.rule, c.variant)}
 
     def _read(self, logged: Logged, variants: list[tuple[Rule, Variant]]) -> Iterator[Finding]:
         """A line at DEBUG is as good as none: brokers run at INFO."""
@@ -107,11 +113,7 @@ class _Judge:
         )
         return watched and (
             any(words in text for words in vocabulary)
-            or any(
-                likeness(text, self.texts[claim.pattern], REWORDED)
-                for claim in self.claims
-                if _hears(claim.rule, logged) and self.known.homes(claim.rule, claim.variant)
-            )
+            or any(likeness(text, wording, REWORDED) for wording in self.wordings(logged.loggers))
         )
 
     def _gone(self) -> Iterator[Finding]:
@@ -156,7 +158,9 @@ class _Judge:
             ]
             if held and claims and not any(clue.words.encode() in data for data in held):
                 near = (
-                    x for x in self.all if x.class_name == clue.holder and _hears(claims[0].rule, x)
+                    x
+                    for x in self.all
+                    if x.class_name == clue.holder and _hears(claims[0].rule, x.loggers)
                 )
                 best = max(near, key=lambda x: likeness(x.statement.text, clue.words), default=None)
                 yield Finding("gone", best, claims[0])
@@ -179,14 +183,14 @@ class _Judge:
             alike = likeness(statement.text, self.texts[claim.pattern], NEAR)
             holes = abs(self.texts[claim.pattern].count(HOLE) - statement.text.count(HOLE))
             counted = claim.rule.kind in COUNTED_KINDS
-            bonus = (same_form + _hears(claim.rule, logged)) / 5
+            bonus = (same_form + _hears(claim.rule, logged.loggers)) / 5
             return alike and alike + bonus, -holes, self.release in claim.variant.versions, counted
 
         best = max(claims, key=score, default=None)
         return best if best and score(best)[0] else None
 
 
-def _hears(rule: Rule, logged: Logged) -> bool:
+def _hears(rule: Rule, loggers: tuple[str, ...]) -> bool:
     """The engines compare a logger's last name only, since layouts shorten the rest."""
-    names = {logger.rpartition(".")[2] for logger in logged.loggers}
+    names = {logger.rpartition(".")[2] for logger in loggers}
     return not rule.loggers or any(logger.rpartition(".")[2] in names for logger in rule.loggers)

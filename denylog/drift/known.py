@@ -19,7 +19,7 @@ class Clue:
 
 def is_own(variant: Variant) -> bool:
     """Whether it comes from a user's rule file."""
-    return not variant.place.startswith(str(RULES))
+    return RULES not in Path(variant.place).parents
 
 
 class Known:

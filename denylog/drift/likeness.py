@@ -41,7 +41,9 @@ def _words(text: str) -> list[str]:
 
 def likeness(left: str, right: str, floor: float = 0) -> float:
     """From 0 to 1, by words alone; 0 for anything under `floor`."""
-    matcher = SequenceMatcher(None, _words(left), _words(right), autojunk=False)
-    if not _words(left) or matcher.real_quick_ratio() < floor or matcher.quick_ratio() < floor:
+    ours, theirs = _words(left), _words(right)
+    # Most pairs share too few words to be worth aligning.
+    if not ours or 2 * sum(word in theirs for word in ours) < floor * (len(ours) + len(theirs)):
         return 0
-    return matcher.ratio() if matcher.ratio() >= floor else 0
+    ratio = SequenceMatcher(None, ours, theirs, autojunk=False).ratio()
+    return ratio if ratio >= floor else 0
