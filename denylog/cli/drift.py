@@ -54,6 +54,8 @@ def run(args: Namespace) -> int:
                 f"warning: {verdict.path} does not say its release, so a wording that is gone "
                 "may be missed; give --broker-version"
             )
+    if verdicts and not any(verdict.variants or verdict.findings for verdict in verdicts):
+        say("warning: none of these classes logs a refusal; give the broker's whole lib folder")
     result = output.as_json(pack, verdicts, configs)
     if args.format == "json":
         print(json.dumps(result, indent=2))

@@ -18,11 +18,10 @@ def check(paths: Sequence[str], pack: Pack, version: str | None = None) -> list[
     verdicts: dict[str, Verdict] = {}
     for jar in (jar for path in dict.fromkeys(paths) for jar in find_jars(path, reader)):
         verdicts[jar.path] = judge(jar, known, version or jar.version)
-    # A pass must mean that something was checked.
-    if not any(verdict.variants or verdict.findings for verdict in verdicts.values()):
+    if not verdicts:
         systems = " or ".join(system.name for system in known.pack.systems)
         raise DenylogError(
-            f"found no {systems} broker classes that log refusals in {', '.join(paths)}; "
+            f"found no {systems} broker classes in {', '.join(paths)}; "
             "give the broker's lib folder, or a jar such as pulsar-broker or kafka-metadata"
         )
     return list(verdicts.values())

@@ -71,6 +71,11 @@ def test_text_from_a_jar_stays_text_on_a_terminal():
     assert result["findings"][0]["statement"]["wording"] == "Access denied \x1b[2J\n{}"
 
 
+def test_a_brokers_jar_that_logs_no_refusal_passes_with_a_warning():
+    data = jar(Assembler(f"{SERVICE}.Topic").log("Loaded {}"), version="4.0.7")
+    assert "none of these classes logs a refusal" in denylog("drift", "-", stdin=data).stderr
+
+
 def test_a_release_can_be_given_and_its_absence_is_said():
     data = jar(
         producer(level="debug").log(

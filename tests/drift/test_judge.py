@@ -5,7 +5,6 @@ import re
 import pytest
 import yaml
 
-from denylog.errors import DenylogError
 from tests.drift.classes import SERVICE, Assembler, jar, producer, server_cnx, zipped
 from tests.drift.support import AND, OR, found, without
 from tests.support import ROOT
@@ -173,11 +172,6 @@ def test_the_words_that_decide_a_reason_are_looked_for(drift):
         service = Assembler("org.apache.pulsar.broker.authorization.AuthorizationService")
         service.log(line, None, None, None, f"connecting without {word} proxy role.")
         assert found(drift(jar(service, version="4.0.7")), "gone") == gone
-
-
-def test_a_jar_in_which_nothing_could_be_checked_is_no_pass(drift):
-    with pytest.raises(DenylogError, match="found no pulsar or kafka broker classes"):
-        drift(jar(Assembler(f"{SERVICE}.Topic").log("Loaded {}"), version="4.0.7"))
 
 
 def test_what_drift_knows_still_fits_the_rules(pack):
