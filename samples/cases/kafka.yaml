@@ -139,18 +139,18 @@ cases:
 
   - version: 2.8.2
     source: kafka-2.8.2-zk/kafka-authorizer.log
-    line: '[2027-01-02 07:49:07,675] INFO Principal = User:p-nowrite is Denied Operation = Write from host = 127.0.0.1 on resource = Topic:LITERAL:t-nowrite for request = Produce with resourceRefCount = 1 (kafka.authorizer.logger)'
-    event: {system: kafka, kind: permission, rule: kafka.permission, time: '2027-01-02T07:49:07.675',
+    line: '[2027-01-02 08:12:39,756] INFO Principal = User:p-nowrite is Denied Operation = Write from host = 127.0.0.1 on resource = Topic:LITERAL:t-nowrite for request = Produce with resourceRefCount = 1 (kafka.authorizer.logger)'
+    event: {system: kafka, kind: permission, rule: kafka.permission, time: '2027-01-02T08:12:39.756',
       component: broker, protocol: binary, role: 'User:p-nowrite', request: produce, operation: write, resource_type: topic, resource: t-nowrite, client: 127.0.0.1}
 
   - version: 2.8.2
     source: kafka-2.8.2-zk/server.log
-    line: '[2027-01-02 07:49:38,021] INFO [SocketServer listenerType=ZK_BROKER, nodeId=0] Failed authentication with /127.0.0.1 (Authentication failed: Invalid username or password) (org.apache.kafka.common.network.Selector)'
-    event: {system: kafka, kind: login, rule: kafka.login, time: '2027-01-02T07:49:38.021',
+    line: '[2027-01-02 08:13:07,711] INFO [SocketServer listenerType=ZK_BROKER, nodeId=0] Failed authentication with /127.0.0.1 (Authentication failed: Invalid username or password) (org.apache.kafka.common.network.Selector)'
+    event: {system: kafka, kind: login, rule: kafka.login, time: '2027-01-02T08:13:07.711',
       component: broker, protocol: binary, reason: bad_credentials, client: 127.0.0.1}
 
   - version: 3.3.2
     source: kafka-3.3.2-kraft/kafka-authorizer.log
-    line: '[2027-01-02 07:55:10,370] INFO Principal = User:e-deny is Denied operation = WRITE from host = 127.0.0.1 on resource = Topic:LITERAL:t-deny for request = Produce with resourceRefCount = 1 based on rule MatchingAcl(acl=StandardAcl(resourceType=TOPIC, resourceName=t-deny, patternType=LITERAL, principal=User:e-deny, host=*, operation=WRITE, permissionType=DENY)) (kafka.authorizer.logger)'
-    event: {system: kafka, kind: permission, rule: kafka.permission, time: '2027-01-02T07:55:10.370',
+    line: '[2027-01-02 08:16:18,424] INFO Principal = User:e-deny is Denied operation = WRITE from host = 127.0.0.1 on resource = Topic:LITERAL:t-deny for request = Produce with resourceRefCount = 1 based on rule MatchingAcl(acl=StandardAcl(resourceType=TOPIC, resourceName=t-deny, patternType=LITERAL, principal=User:e-deny, host=*, operation=WRITE, permissionType=DENY)) (kafka.authorizer.logger)'
+    event: {system: kafka, kind: permission, rule: kafka.permission, time: '2027-01-02T08:16:18.424',
       component: broker, protocol: binary, role: 'User:e-deny', request: produce, operation: write, resource_type: topic, resource: t-deny, client: 127.0.0.1, acl: 'MatchingAcl(acl=StandardAcl(resourceType=TOPIC, resourceName=t-deny, patternType=LITERAL, principal=User:e-deny, host=*, operation=WRITE, permissionType=DENY))'}
