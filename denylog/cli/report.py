@@ -9,7 +9,7 @@ from denylog.cli import flags
 from denylog.errors import DenylogError
 from denylog.report import probing
 from denylog.report.build import Query, Report
-from denylog.report.times import Window, moment
+from denylog.report.times import Window, is_time_of_day, moment
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -20,7 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="broker and proxy logs, or exported events: a file, gzipped or not, a folder, or -",
     )
     parser.add_argument("--format", choices=("text", "json", "html"), default="text")
-    parser.add_argument("--since", metavar="TIME", help="such as 2027-01-02T06:30, or 15m, 2h, 7d")
+    parser.add_argument("--since", metavar="TIME", help="such as 2027-01-02T06:30, 06:30 or 15m")
     parser.add_argument("--until", metavar="TIME")
     parser.add_argument("--role", action="append", help="only this role or Kafka principal")
     parser.add_argument("--limit", type=int, metavar="N", help="show the N worst findings, in full")
@@ -69,6 +69,7 @@ def _query(args: Namespace) -> Query:
         window=Window(
             None if args.since is None else moment(args.since, "--since"),
             None if args.until is None else moment(args.until, "--until"),
+            by_clock=all(map(is_time_of_day, filter(None, (args.since, args.until)))),
         ),
         roles=args.role or (),
         probing=args.probing,

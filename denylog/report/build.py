@@ -66,10 +66,10 @@ class Report:
             probing.mark(store, query.probing)
         self.findings = Findings(store, query.roles)
 
-    def worst(self, limit: int | None) -> Iterator[Finding]:
+    def worst(self, limit: int | None, cause: str = "") -> Iterator[Finding]:
         """The findings with their advice, made one at a time."""
-        for finding in self.findings.worst(limit):
-            finding.advice = advise(finding, self._state, self.findings.siblings)
+        for finding in self.findings.worst(limit, cause):
+            finding.advice = advise(finding, self._state, self.findings)
             yield finding
 
     def _read(self, query: Query) -> None:
@@ -90,7 +90,8 @@ class Report:
             )
         if store.undated:
             self.warnings.append(
-                f"Refusals with no date, kept despite --since and --until: {store.undated:,}."
+                f"Refusals with no date, kept despite --since and --until: {store.undated:,}. "
+                "A time alone, as in --since 06:30, applies to them."
             )
 
     def _namespaces(self, roles: Collection[str] = ()) -> list[str]:
@@ -118,10 +119,11 @@ class Report:
 
     def _sharpen(self) -> None:
         state, db = self._state, self._store.db
+        known = state if state.is_known() else None
 
-        @lru_cache(maxsize=4096)
+        @lru_cache(maxsize=4096 if known else 0)
         def cause(*row: str) -> str:
-            return sharpened(Refusal(*row), state)
+            return sharpened(Refusal._make(row), known)
 
         # A client that was cut off comes back, and is refused for the same reason.
         db.executescript("""
@@ -133,4 +135,5 @@ class Report:
               AND refusals.operation IN ('lookup', cut_off.operation);
         """)
         db.create_function("sharpened", -1, cause)
-        db.execute(f"UPDATE refusals SET cause = sharpened({', '.join(Refusal._fields)})")
+        sharper = f"sharpened({', '.join(Refusal._fields)})"
+        db.execute(f"UPDATE refusals SET cause = {sharper} WHERE cause != {sharper}")

@@ -18,8 +18,10 @@ WANTS_GRANT = (
 )
 
 
-def sharpened(refusal: Refusal, state: State) -> str:
-    if refusal.cause in ("missing_acl", "explicit_deny"):
+def sharpened(refusal: Refusal, state: State | None) -> str:
+    if state is None:
+        cause = refusal.cause
+    elif refusal.cause in ("missing_acl", "explicit_deny"):
         cause = _by_acls(refusal, state.acls) if state.acls else refusal.cause
     else:
         cause = _by_grants(refusal, state)

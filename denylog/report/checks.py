@@ -11,6 +11,7 @@ from denylog.report.names import COORDINATOR, is_anonymized
 from denylog.report.store import Store
 
 SECONDS_APART = 5
+AT_ONCE = 0.005
 ALWAYS_WAITING = 16
 """So many wait however old they seem: several brokers' lines may come mixed, and out of step."""
 MOST_WAITING = 512
@@ -120,7 +121,10 @@ class Checks:
             return check.role in (main.role, main.proxy_role) and bool(_subscription(check, main))
         if check.resource != main.resource or check.thread != main.thread:
             return False
-        return bool(check.thread) or check.role == request.role or check.role in self._proxy_roles
+        if check.thread or check.role == request.role or check.role in self._proxy_roles:
+            return True
+        # An export has no threads, so a hidden role is known only by its moment.
+        return is_anonymized(check.role) and abs(check.at - main.at) < AT_ONCE
 
     def _joined(self, line: Line, checks: list[Line]) -> Refusal:
         main = checks[0] if checks else line

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Collection, Iterator
 from functools import lru_cache
-from typing import Any
 
 import orjson
 
@@ -24,6 +23,11 @@ _FACTS = f"""
     substr(min(iif(first_seen = '', NULL, printf('%017.3f', first_at) || first_seen)), 18),
     substr(max(iif(last_seen = '', NULL, printf('%017.3f', last_at) || last_seen)), 18),
     max(proxy != '' AND client = ''), {_LISTS}, suspect, max(last_at)
+"""
+# At equal counts, a role goes before a caller who may be anybody, and each role gets a turn.
+_WORST_FIRST = """
+    cause != 'probing', cause = 'already_fixed', count DESC, role = '',
+    row_number() OVER (PARTITION BY role, count ORDER BY last_at DESC), last_at DESC, rowid
 """
 
 
@@ -64,17 +68,22 @@ class Findings:
         )
         return first or "", last or ""
 
-    def worst(self, limit: int | None) -> Iterator[Finding]:
-        """Probes come first and what is mended last; otherwise the most refusals lead."""
+    def worst(self, limit: int | None, cause: str = "") -> Iterator[Finding]:
+        """Of all causes, or of one."""
         rows = self._db.execute(
-            """
-            SELECT * FROM findings
-            ORDER BY cause != 'probing', cause = 'already_fixed', count DESC, last_at, rowid
-            LIMIT ?
-            """,
-            (-1 if limit is None else min(limit, 1 << 62),),
+            f"SELECT rowid FROM findings WHERE ? IN ('', cause) ORDER BY {_WORST_FIRST} LIMIT ?",
+            (cause, -1 if limit is None else min(limit, 1 << 62)),
         )
-        return map(self._finding, rows)
+        return (self._finding(rowid) for (rowid,) in rows)
+
+    def names_a_topic(self, principal: str, operation: str) -> bool:
+        """Whether a Kafka principal was refused the operation on a topic that the log names."""
+        rows = self._db.execute(
+            """SELECT 1 FROM refusals WHERE role = ? AND operation = ? AND resource != ''
+            AND resource_type = 'topic' AND cause != 'already_fixed' LIMIT 1""",
+            (principal, operation),
+        )
+        return bool(rows.fetchall())
 
     def _siblings(self, role: str, resource: str) -> list[Refusal]:
         """What else the role was refused on the resource, as a client or as a proxy."""
@@ -95,7 +104,8 @@ class Findings:
         for *key, suspect, at, count in rows:
             yield _what(key, suspect), at, count
 
-    def _finding(self, row: tuple[Any, ...]) -> Finding:
+    def _finding(self, rowid: int) -> Finding:
+        row = self._db.execute("SELECT * FROM findings WHERE rowid = ?", (rowid,)).fetchone()
         count, first, last, unplaced, *lists, suspect, _ = row[len(KEY) :]
         clients, proxies, proxy_roles, requests = (_names(names) for names in lists)
         what = _what(row[: len(KEY)], suspect)

@@ -7,6 +7,8 @@ from denylog.report.checks import Checks
 from denylog.report.model import ANY_TOPIC, CUT_SHORT, Line, Refusal
 from denylog.report.store import Store
 
+_NO_TOPIC = ("NONE", "")
+
 
 class Joiner:
     def __init__(self, store: Store) -> None:
@@ -51,7 +53,9 @@ class Joiner:
             request=line.request,
             client=line.client,
         )
-        if (line.request, line.resource_type) == ("init_producer_id", "topic"):
+        # An export may have left the request out.
+        asks_any = line.request == "init_producer_id" or (line.resource, line.request) == _NO_TOPIC
+        if asks_any and (line.operation, line.resource_type) == ("write", "topic"):
             refusal = refusal._replace(resource="", reason=ANY_TOPIC)
         self.store.add(refusal, line)
 

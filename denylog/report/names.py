@@ -1,6 +1,7 @@
 """Pulsar's names, and names that no command should be given."""
 
 import re
+from functools import lru_cache
 
 from denylog.report.model import ANY_TOPIC, CUT_SHORT, Refusal
 
@@ -9,6 +10,7 @@ TOKEN = "[token]"
 
 _PARTITION = re.compile(r"-partition-\d+\Z")
 _JWT = re.compile(r"eyJ(?<![\w-]...)[\w-]++\.[\w-]++\.[\w-]*+")
+_NOT_A_NAME = re.compile(rf"{re.escape(TOKEN)}|[\ufffd\0]")
 _ANONYMIZED = ("[REDACTED]", "SHA-256:", "MD5:")
 
 
@@ -17,6 +19,7 @@ def whole_topic(name: str) -> str:
     return _PARTITION.sub("", name) if "-partition-" in name else name
 
 
+@lru_cache(maxsize=1024)
 def namespace_of(resource: str) -> str:
     """Of a topic, or of a namespace itself."""
     return "/".join(resource.split("://", 1)[-1].split("/", 2)[:2])
@@ -42,7 +45,7 @@ def unusable(refusal: Refusal) -> str:
         return "The log hides the role"
     if refusal.detail == CUT_SHORT:
         return "The line is cut short, perhaps by a line break in a name"
-    if any(mark in role or mark in resource for mark in (TOKEN, "\ufffd", "\0")):
+    if _NOT_A_NAME.search(f"{role} {resource}"):
         return "A name holds a token, or bytes that are not text"
     if refusal.system != "kafka":
         return "The role would be read as a wildcard" if "*" in (role[0], role[-1]) else ""

@@ -19,7 +19,8 @@ _TRIES = """suspect = '' AND cause IN (
 
 def mark(store: Store, resources: int) -> None:
     """Give a probe's rows the cause `probing`, and the role or the address as `suspect`."""
-    # A role that probes gets no grant at all. An address may be shared, so only its burst counts.
+    # A role that probes gets no grant at all. An address may be shared, so only its burst counts,
+    # less the clients that were being refused there already.
     store.db.executemany(
         f"""UPDATE refusals SET cause = 'probing', suspect = 'role ' || role
         WHERE system = ? AND role = ? AND {_TRIES}""",
@@ -35,7 +36,11 @@ def mark(store: Store, resources: int) -> None:
         store.db.execute("CREATE INDEX by_client ON refusals(client, first_at)")
     store.db.executemany(
         f"""UPDATE refusals SET cause = 'probing', suspect = 'client ' || client
-        WHERE system = ? AND client = ? AND first_at BETWEEN ? AND ? AND {_TRIES}""",
+        WHERE system = ?1 AND client = ?2 AND first_at BETWEEN ?3 AND ?4 AND {_TRIES}
+          AND (role, resource) NOT IN (
+            SELECT role, resource FROM refusals
+            WHERE system = ?1 AND client = ?2 AND first_at < ?3 AND suspect = ''
+          )""",
         blamed,
     )
 

@@ -23,7 +23,9 @@ _EXPLAINED_BELOW = {
     "pulsar.request.error",
 }
 """Rules whose line is followed by an exception that says why."""
-_KIND, _TIME, _AT = map(Line._fields.index, ("kind", "time", "at"))
+_KIND, _TIME, _AT, _THREAD = map(Line._fields.index, ("kind", "time", "at", "thread"))
+_SOURCE = re.compile(r"\[pod/\S+|[a-z][\w.-]* +(?:\||[a-z][a-z0-9.-]* )")
+"""What kubectl, Compose and stern put first. They mix brokers, whose threads share their names."""
 _EXCEPTION = re.compile(r"[a-z]+\.[a-z]+\.")
 
 
@@ -61,6 +63,8 @@ class Reader(Matcher):
             if found is None:
                 return None
             found[_AT] = 0.0 if found[_KIND] == "context" else seconds(found[_TIME], found[_AT])
+            if found[_THREAD] and (source := _SOURCE.match(text)):
+                found[_THREAD] += source[0]
             return tuple.__new__(Line, found)
 
         return line  # type: ignore[return-value]
@@ -118,4 +122,5 @@ class Reader(Matcher):
             text, below = (self.trace(part)["line"] for part in (text, below))
             if not _EXCEPTION.match(below):
                 return line
-        return self._line(f"{text.rstrip(chr(13))}\n{below}") or line
+        joined = self._line(f"{text.rstrip(chr(13))}\n{below}")
+        return joined._replace(thread=line.thread) if joined else line

@@ -2,6 +2,10 @@
 
 import shlex
 from collections.abc import Iterable
+from functools import lru_cache
+
+_quoted = lru_cache(maxsize=256)(shlex.quote)
+"""Most words are the same from command to command."""
 
 
 def option(flag: str, value: str) -> tuple[str, ...]:
@@ -15,13 +19,13 @@ def operand(value: str, *options: str) -> tuple[str, ...]:
 
 def exact(words: Iterable[str]) -> str:
     """For any POSIX shell, with every character as it is."""
-    return shlex.join(words)
+    return " ".join(map(_quoted, words))
 
 
 def visible(word: str) -> str:
     """For a screen: what cannot be seen is spelled in the $'...' quotes of bash, ksh and zsh."""
     if word.isprintable():
-        return shlex.quote(word)
+        return _quoted(word)
     return f"$'{''.join(map(_spelled, word))}'"
 
 

@@ -36,8 +36,9 @@ class Store:
     def add(self, refusal: Refusal, line: Line) -> None:
         at, time, outside = line.at, line.time, False
         if self._window:
-            self.undated += not time
-            outside = not self._window.holds(time)
+            inside = self._window.holds(time, at)
+            self.undated += inside is None
+            outside = inside is False
             # A call just outside may be the twin, in another log, of one inside.
             if outside and not refusal.call:
                 return
@@ -71,9 +72,7 @@ class Store:
             names = "".join(refusal)
             if "eyJ" in names:
                 refusal = Refusal(*map(without_tokens, refusal))
-            if "-partition-" in names and refusal.system == "pulsar":
-                topic = refusal.resource_type == "topic"
-                refusal = (
-                    refusal._replace(resource=whole_topic(refusal.resource)) if topic else refusal
-                )
+            is_topic = (refusal.system, refusal.resource_type) == ("pulsar", "topic")
+            if is_topic and "-partition-" in names:
+                refusal = refusal._replace(resource=whole_topic(refusal.resource))
             yield *refusal, *row

@@ -3,11 +3,12 @@
 import re
 import time
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime, timedelta
 
 from denylog.errors import DenylogError
 
 _CLOCK = re.compile(r"(\d\d):(\d\d):(\d\d)(?:[.,](\d+))?")
+_TIME_OF_DAY = re.compile(r"\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?")
 _AGO = re.compile(r"-?(\d{1,9}) ?([smhdw])")
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 
@@ -23,9 +24,13 @@ def seconds(iso: str, stamp: str = "") -> float:
         return int(clock[1]) * 3600 + int(clock[2]) * 60 + float(f"{clock[3]}.{clock[4] or 0}")
 
 
+def is_time_of_day(text: str) -> bool:
+    return bool(_TIME_OF_DAY.fullmatch(text.strip()))
+
+
 def moment(text: str, flag: str) -> datetime:
-    """An ISO 8601 time, a log's own stamp, or an age such as 15m."""
-    text = text.strip()
+    """An ISO 8601 time, a log's own stamp, a time of today, or an age such as 15m."""
+    text = f"{date.today()}T{text.strip()}" if is_time_of_day(text) else text.strip()
     try:
         if ago := _AGO.fullmatch(text):
             return datetime.fromtimestamp(time.time() - int(ago[1]) * _UNITS[ago[2]]).astimezone()
@@ -42,6 +47,8 @@ class Window:
 
     since: datetime | None = None
     until: datetime | None = None
+    by_clock: bool = False
+    """The bounds were given without a date, so they hold for stamps that have none."""
 
     def __post_init__(self) -> None:
         if self.since and self.until and not _in_order(self.since, self.until):
@@ -50,12 +57,15 @@ class Window:
     def __bool__(self) -> bool:
         return bool(self.since or self.until)
 
-    def holds(self, iso: str) -> bool:
-        """What has no date is kept."""
+    def holds(self, iso: str, at: float) -> bool | None:
+        """None where there is no telling, for want of a date."""
         try:
             when = datetime.fromisoformat(iso)
         except ValueError:
-            return True
+            bound = self.since or self.until
+            if not (self.by_clock and bound and at):
+                return None
+            when = datetime(bound.year, bound.month, bound.day) + timedelta(seconds=at)
         if self.since and not _in_order(self.since, _like(self.since, when)):
             return False
         return not self.until or _in_order(_like(self.until, when), self.until)

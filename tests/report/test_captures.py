@@ -175,6 +175,21 @@ def test_exported_events_give_the_same_findings(findings, file, release):
     assert essentials(file(response)) == wanted
 
 
+def test_an_export_with_hidden_roles_counts_each_refusal_once(findings, file):
+    source = logs("pulsar-4.2.4-anonymiser")
+    exported = findings(file(denylog("events", *source).stdout))
+    assert sum(f["count"] for f in exported) == sum(f["count"] for f in findings(*source))
+
+
+def test_the_text_names_every_cause_and_on_request_all_that_a_probe_tried(run, report):
+    source = logs("pulsar-4.2.4")
+    listed = set(re.findall(r"^ ?\d+\. (\w+)", run(*source), re.MULTILINE))
+    assert listed == {total["cause"] for total in report(*source)["totals"]}
+    [row] = [row for row in rows_of(LOGS / "pulsar-4.2.4") if "requests" in row]
+    words = run(*source, "--limit", 1000).split()
+    assert {request["resource"] for request in row["requests"]} <= set(words)
+
+
 @pytest.mark.parametrize(
     "wrap",
     [

@@ -21,6 +21,10 @@ from tests.report.lines import (
 LOOK = f"pulsar-admin topics permissions {TOPIC}"
 GRANT = f"pulsar-admin topics grant-permission {TOPIC} --role cart --actions "
 ALLOW = "kafka-acls --add --allow-principal User:a --operation "
+OLD_ACL = (
+    "Current ACLs for resource `{}`:\n"
+    "\tUser:a has {} permission for operations: Write from hosts: *"
+)
 
 
 def policies(namespace=None, topic=None, subscriptions=None):
@@ -152,11 +156,37 @@ def test_the_state_tells_which_of_two_roles_failed(one, granted, super_users, ca
         '{"shop/eu": {"cart": ["produce"]}}',
         '$ curl -s localhost:8080/admin/v2/namespaces/shop/eu/permissions\n{"cart":["produce"]}$ ',
         policies({"cart": ["produce"]}),
+        '{"namespace_auth": {"cart": ["produce"]}, "destination_auth": {}}',
+        '{"auth_policies": {"namespaceAuthentication": {"cart": ["produce"]}}}',
+        "== shop/eu ==\ncart    [produce]\n# shop/us\ncart    [consume]",
+        '$ curl h/admin/v2/persistent/shop/eu/orders/permissions\n{"cart":["produce"]}',
         policies(topic={"cart": ["produce"]}),
     ],
 )
 def test_forms_of_permissions(one, text):
     assert one(refused("cart"), permissions=text, place="")["cause"] == "already_fixed"
+
+
+def test_another_topics_grants_fix_nothing(one):
+    text = '$ curl h/admin/v2/persistent/shop/eu/other/permissions\n{"cart":["produce"]}'
+    assert one(refused("cart"), permissions=text, place="")["cause"] == "missing_grant"
+
+
+def test_grants_above_a_pasted_command_are_read(one):
+    text = "cart    [produce]\n$ pulsar-admin namespaces permissions shop/us\ncart    [consume]"
+    assert one(refused("cart"), permissions=text)["cause"] == "already_fixed"
+
+
+def test_policies_under_a_wrong_name_are_refused(run, file):
+    flag = f"--permissions=shop/us={file(policies(topic={'cart': ['consume']}))}"
+    assert "of shop/eu, not of shop/us" in run(file(refused("cart")), flag, status=2)
+
+
+@pytest.mark.parametrize("form", ['data:\n  {}: "true"', '{{\n  "{}" : "true",\n  "a" : "b"\n}}'])
+def test_settings_in_quotes(one, form):
+    conf = form.format("authorizationAllowWildcardsMatching")
+    finding = one(refused("cart"), permissions="c*    [produce]", broker_conf=conf)
+    assert finding["cause"] == "already_fixed"
 
 
 def test_a_file_that_names_no_namespace_is_not_trusted_with_a_grant(report, file):
@@ -201,6 +231,9 @@ def test_the_acl_that_a_client_will_need(one, line, ends):
     ("acls", "cause"),
     [
         ("", "missing_acl"),
+        ("$ kafka-acls.sh --bootstrap-server b:9092 \\\n  --list\n$", "missing_acl"),
+        (OLD_ACL.format("Topic:orders-eu", "Allow"), "already_fixed"),
+        (OLD_ACL.format("Topic:PREFIXED:ord", "Deny"), "explicit_deny"),
         (acl("User:b"), "missing_acl"),
         (acl("User:a", "READ"), "missing_acl"),
         (acl("User:a", name="orders"), "missing_acl"),
@@ -222,6 +255,25 @@ def test_the_acl_that_a_client_will_need(one, line, ends):
 def test_kafka_causes(one, acls, cause):
     text = acls.replace("\n", " \r\n")
     assert one(kafka("User:a", resource="Topic:orders-eu"), acls=text)["cause"] == cause
+
+
+@pytest.mark.parametrize(
+    ("operation", "broad", "call"),
+    [
+        ("Write", "Topic:NONE", "InitProducerId"),
+        ("Create", "Cluster:kafka-cluster", "CreateTopics"),
+    ],
+)
+def test_an_acl_on_the_named_topic_is_enough(findings, file, operation, broad, call):
+    log = file(kafka("User:a", operation, broad, call), kafka("User:a", operation))
+    commands = [command for finding in findings(log) for command in finding["commands"]]
+    assert commands == [f"{ALLOW}{operation} --topic orders"]
+
+
+@pytest.mark.parametrize(("name", "wider"), [("orders", False), ("*", True)])
+def test_a_deny_that_covers_more_is_said_to(one, name, wider):
+    finding = one(kafka("User:a"), acls=acl("User:a", name=name, kind="DENY"))
+    assert ("covers more" in finding["explanation"]) == wider
 
 
 def test_acls_that_never_match_need_no_log(report, file):

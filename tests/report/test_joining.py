@@ -179,6 +179,31 @@ def test_an_address_probes_but_a_proxy_or_a_sidecar_never(findings, file):
     assert gist(findings(proxied, logins), *fields) == blamed
 
 
+def test_a_probe_does_not_swallow_an_outage_at_the_same_address(findings, file):
+    outage = [refused("cart", at=at) for at in range(0, 1500, 10)]
+    probe = [refused(f"r{n}", topic=f"{TOPIC}{n}", at=1000 + n) for n in range(60)]
+    assert gist(findings(file(*outage, *probe)), "cause", "count") == [
+        ("missing_grant", 150),
+        ("probing", 60),
+    ]
+
+
+def test_at_equal_counts_roles_take_turns_and_the_latest_leads(findings, file):
+    busy = [refused("busy", topic=f"{TOPIC}{n}", at=10 + n) for n in range(2)]
+    found = findings(file(refused("cart"), *busy, http(STATS, at=99)))
+    assert [finding["role"] for finding in found] == ["busy", "cart", "busy", None]
+    assert found[0]["resource"] == f"{TOPIC}1"
+
+
+@pytest.mark.parametrize("prefix", ["[pod/broker-{}/broker] ", "broker-{}  | ", "broker-{} main "])
+def test_brokers_whose_lines_come_mixed_keep_their_own_clients(findings, file, prefix):
+    each = [refused("cart", topic=f"{TOPIC}{n}", client=f"10.0.0.{n}").split("\n") for n in (0, 1)]
+    log = file(*(prefix.format(n) + each[n][part] for part in (0, 1) for n in (0, 1)))
+    assert gist(findings(log), "resource", "clients") == [
+        (f"{TOPIC}{n}", [f"10.0.0.{n}"]) for n in (0, 1)
+    ]
+
+
 def test_a_proxys_role_is_not_blamed_for_its_clients_calls(findings, file):
     calls = [admin("proxy", topic_call("GET_STATS", f"{TOPIC}{n}"), at=n) for n in range(60)]
     assert gist(findings(file(*calls)), "cause") == [("probing",)]
@@ -232,6 +257,13 @@ def test_a_stamp_without_a_date_is_kept_with_a_warning(report, file):
     assert "no date" in whole["warnings"][0]
 
 
+def test_a_time_of_day_applies_to_stamps_without_a_date(report, file):
+    text = "\n".join(refused(f"r{minute}", at=minute * 60) for minute in (10, 30, 50))
+    log = file(text.replace("2027-01-02T", "").replace(",000+0000", ".000"))
+    whole = report(log, "--since", "06:20", "--until", "06:40:00")
+    assert (gist(whole["findings"], "role"), whole["warnings"]) == ([("r30",)], [])
+
+
 def test_a_proxys_log_alone_asks_for_the_brokers(report):
     assert "broker's log" in report(LOGS / "pulsar-4.0.7/proxy.log")["warnings"][0]
 
@@ -258,6 +290,11 @@ def test_shapes_of_an_export(findings, file, text):
     assert gist(findings(file(text)), "role", "resource", "count", "first_seen") == [
         ("User:a", "t", 1, "2027-01-02T06:00:00Z")
     ]
+
+
+def test_an_export_without_requests_gets_no_acl_on_a_topic_called_none(findings, file):
+    log = file(json.dumps(EVENT | {"operation": "write", "resource": "NONE"}))
+    assert "NONE" not in json.dumps(findings(log))
 
 
 def test_a_name_in_a_json_log_cannot_pass_for_an_event(findings, file):

@@ -1,14 +1,15 @@
 """What to tell the operator about a finding, and the commands that mend it."""
 
 from denylog.report.causes import WANTS_GRANT
+from denylog.report.findings import Findings
 from denylog.report.fixes import kafka, pulsar, wording
-from denylog.report.fixes.grants import Siblings, advise_grant
+from denylog.report.fixes.grants import advise_grant
 from denylog.report.model import Advice, Finding
 from denylog.report.names import unusable
 from denylog.report.state import State
 
 
-def advise(finding: Finding, state: State, siblings: Siblings) -> Advice:
+def advise(finding: Finding, state: State, others: Findings) -> Advice:
     what = finding.what
     match what.cause:
         case "probing":
@@ -20,11 +21,11 @@ def advise(finding: Finding, state: State, siblings: Siblings) -> Advice:
         case "already_fixed":
             return Advice(wording.say("already_fixed"))
     if what.system == "kafka":
-        return kafka.advise(finding, state.acls, siblings)
+        return kafka.advise(finding, state.acls, others)
     if what.system != "pulsar":
         return Advice(wording.say("other_system"))
     if what.cause in WANTS_GRANT:
-        return advise_grant(finding, state, siblings)
+        return advise_grant(finding, state, others)
     return pulsar.advise(finding, state)
 
 

@@ -4,10 +4,11 @@ A grant replaces the role's actions on its topic or namespace. One on the topic 
 and leaves the namespace's alone.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from urllib.parse import quote
 
 from denylog.report.causes import WANTS_GRANT, is_allowed, near_wildcards
+from denylog.report.findings import Findings
 from denylog.report.fixes import pulsar
 from denylog.report.fixes.wording import say
 from denylog.report.model import (
@@ -24,9 +25,6 @@ from denylog.report.shell import operand, option
 from denylog.report.state import State
 from denylog.report.state.grants import EITHER, RUNS_CODE, ways
 
-Siblings = Callable[[str, str], list[Refusal]]
-"""All that a role was refused on a resource."""
-
 UNKNOWN_TOPIC = "persistent://TENANT/NAMESPACE/TOPIC"
 
 _ALTERNATIVES = (
@@ -36,7 +34,7 @@ _ALTERNATIVES = (
 )
 
 
-def advise_grant(finding: Finding, state: State, siblings: Siblings) -> Advice:
+def advise_grant(finding: Finding, state: State, others: Findings) -> Advice:
     what = finding.what
     if what.cause == "admin_denied" and not (what.role and what.resource and ways(what)):
         return pulsar.needs_admin(finding, state)
@@ -46,7 +44,7 @@ def advise_grant(finding: Finding, state: State, siblings: Siblings) -> Advice:
         if why := unusable(what._replace(role=role)):
             sentences.append(say("note.unusable", why=why))
             continue
-        choices, note = _choices(what, role, siblings)
+        choices, note = _choices(what, role, others)
         sentences += [note, *_caveats(what, role, state)]
         steps += _steps(what, role, choices, state)
     proxy_role = ", ".join(finding.proxy_roles)
@@ -84,12 +82,12 @@ def _holders(finding: Finding, state: State) -> list[str]:
 
 
 def _choices(
-    what: Refusal, role: str, siblings: Siblings
+    what: Refusal, role: str, others: Findings
 ) -> tuple[tuple[tuple[str, frozenset[str]], ...], str]:
     """Labelled sets of actions, and a sentence on them. No finding's grant may undo another's."""
     own = ways(what) or [frozenset({"consume"})]
-    others = [ways(s) for s in siblings(role, what.resource) if s.cause in WANTS_GRANT]
-    certain = frozenset().union(*(its[0] for its in (own, *others) if len(its) == 1))
+    also = [ways(s) for s in others.siblings(role, what.resource) if s.cause in WANTS_GRANT]
+    certain = frozenset().union(*(its[0] for its in (own, *also) if len(its) == 1))
     if not certain:
         return _ALTERNATIVES, say("note.either")
     if what.reason == INITIAL_SUBSCRIPTION:

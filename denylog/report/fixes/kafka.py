@@ -6,7 +6,7 @@ one more locks nobody out, as a prefixed one could.
 
 from collections.abc import Iterator
 
-from denylog.report.fixes.grants import Siblings
+from denylog.report.findings import Findings
 from denylog.report.fixes.wording import say
 from denylog.report.model import ANY_TOPIC, Advice, Finding, Refusal, Step
 from denylog.report.names import unusable
@@ -17,6 +17,7 @@ Choices = list[tuple[str, str]]
 """Labels and operations."""
 
 _INTENDED = "if the access is intended"
+_CREATE_ANY = ("create", "cluster")
 _FLAGS = {
     "topic": "--topic",
     "group": "--group",
@@ -32,10 +33,10 @@ _AFTER_DESCRIBE = {
 """A client is refused Describe first. The request tells what it came for."""
 
 
-def advise(finding: Finding, acls: Acls | None, siblings: Siblings) -> Advice:
+def advise(finding: Finding, acls: Acls | None, others: Findings) -> Advice:
     what = finding.what
     tries = [what._replace(client=client) for client in finding.clients or [""]]
-    choices, notes = _choices(finding, siblings)
+    choices, notes = _choices(finding, others)
     hosts = ["*"]
     before: list[Step] = []
     after: list[Step] = []
@@ -43,6 +44,7 @@ def advise(finding: Finding, acls: Acls | None, siblings: Siblings) -> Advice:
         denies = _denies(tries, acls)
         sentences = [say(what.cause, acl=str(deny)) for deny in denies]
         sentences += [say("note.deny_for_all") for deny in denies if deny.principal == ANYONE]
+        sentences += [say("note.deny_wider") for deny in denies if _is_wide(deny)]
         after = [Step("if the Deny is a mistake", _removal(deny)) for deny in denies]
         if acls and all(acls.matching(attempt, "allow") for attempt in tries):
             choices, notes = [], []
@@ -75,8 +77,12 @@ def acls_of(principal: str) -> Step:
     return Step("see what it can reach", words)
 
 
-def _choices(finding: Finding, siblings: Siblings) -> tuple[Choices, list[str]]:
+def _choices(finding: Finding, others: Findings) -> tuple[Choices, list[str]]:
     what = finding.what
+    # Kafka takes an ACL on one topic for either, and that topic's own finding gives it.
+    broad = what.reason == ANY_TOPIC or (what.operation, what.resource_type) == _CREATE_ANY
+    if broad and others.names_a_topic(what.role, what.operation):
+        return [], [say("note.see_topic", operation=camel(what.operation))]
     if what.reason == ANY_TOPIC:
         return [("with its topic for TOPIC, " + _INTENDED, "write")], [say("note.any_topic")]
     if what.operation != "describe":
@@ -86,7 +92,7 @@ def _choices(finding: Finding, siblings: Siblings) -> tuple[Choices, list[str]]:
     following = {_AFTER_DESCRIBE[key] for key in keys if key in _AFTER_DESCRIBE}
     following |= {
         other.operation
-        for other in siblings(what.role, what.resource)
+        for other in others.siblings(what.role, what.resource)
         if other.resource_type == what.resource_type and other.operation in ("read", "write")
     }
     if following:
@@ -95,10 +101,7 @@ def _choices(finding: Finding, siblings: Siblings) -> tuple[Choices, list[str]]:
         label = label if what.resource_type == "group" else _INTENDED
         return [(label, name) for name in sorted(following)], [say("note.follows", operation=names)]
     # Old releases do not name the request.
-    if (what.resource_type == "topic" and finding.requests[:1] == []) or (
-        "topic",
-        "metadata",
-    ) in keys:
+    if what.resource_type == "topic" and "metadata" in (finding.requests or ["metadata"]):
         choices = [("if it produces", "write"), ("if it consumes", "read")]
         return choices, [say("note.kafka_either"), say("note.group")]
     return [(_INTENDED, "describe")], []
@@ -108,6 +111,10 @@ def _denies(tries: list[Refusal], acls: Acls | None) -> list[Acl]:
     if acls:
         return list(dict.fromkeys(acl for one in tries for acl in acls.matching(one, "deny")))
     return [deny] if (deny := logged_deny(tries[0])) else []
+
+
+def _is_wide(deny: Acl) -> bool:
+    return deny.operation == "all" or deny.pattern == "prefixed" or deny.name == "*"
 
 
 def _resource(resource_type: str, name: str) -> tuple[str, ...]:

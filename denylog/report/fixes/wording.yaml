@@ -109,6 +109,8 @@ pattern_mismatch: >-
   The ACL "{acl}" does not cover this name. A literal name must be equal or just *, and a prefix
   must start it.
 note.deny_for_all: Removing it opens this to every principal that has an Allow.
+note.deny_wider: It covers more than this refusal, so add narrower Denies for the rest first.
+note.see_topic: The {operation} ACL on its topic, which another finding gives, ends this too.
 note.maybe_deny: This broker's log looks the same when a Deny is the cause.
 note.kafka_either: The log cannot tell a producer from a consumer here; each ACL implies Describe.
 note.group: A consumer also needs Read on its group.

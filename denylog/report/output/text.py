@@ -12,7 +12,7 @@ from denylog.report.shell import wrapped
 from denylog.terminal import printable
 
 IN_FULL = 8
-IN_BRIEF = 15
+IN_BRIEF = 12
 NARROWEST, WIDEST = 60, 110
 
 _STYLES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "cyan": 36}
@@ -39,6 +39,10 @@ def write(report: Report, limit: int | None) -> Iterator[str]:
     in_full = limit or IN_FULL
     findings = list(report.worst(limit or IN_FULL + IN_BRIEF))
     totals = report.findings.totals
+    # A rare cause, such as an untrusted proxy, must not drown among common ones.
+    unseen = {total.cause for total in totals} - {finding.what.cause for finding in findings}
+    for total in () if limit else totals:
+        findings += report.worst(1, total.cause) if total.cause in unseen else ()
     page = phrases.template("report.txt", style=style, fill=fill, command=command, fit=fit)
     return page.generate(
         headline=phrases.headline(report),
@@ -46,6 +50,7 @@ def write(report: Report, limit: int | None) -> Iterator[str]:
         totals=totals,
         tally=", ".join(f"{total.refusals:,}={total.cause}" for total in totals),
         full=findings[:in_full],
+        every_target=bool(limit),
         brief=findings[in_full:],
         unlisted=sum(total.findings for total in totals) - len(findings),
         warnings=report.warnings,

@@ -14,3 +14,6 @@ class State:
     acls: Acls | None = None
     proxy_roles: set[str] = field(default_factory=set)
     """From the settings and from the logs."""
+
+    def is_known(self) -> bool:
+        return (self.grants, self.settings, self.acls) != (Grants(), Settings(), None)

@@ -12,6 +12,12 @@ from denylog.report.state.grants import looks_like
 
 _RESOURCE = re.compile(r"ResourcePattern\(resourceType=(\w+), name=(.*), patternType=(\w+)\)")
 _ENTRY = re.compile(r"\(principal=(.*), host=([^,]*), operation=(\w+), permissionType=(\w+)\)")
+_OLD_RESOURCE = re.compile(r"for resource `(\w+):(?:(LITERAL|PREFIXED):)?(.*)`:")
+_OLD_ENTRY = re.compile(
+    r"\s*(.*) has (Allow|Deny) permission for operations: (\w+) from hosts: (\S+)"
+)
+_TYPED = re.compile(r"kafka-acls|^\s*--|[$#%>]\s*$")
+"""A pasted command, its further lines, or a prompt."""
 _LOGGED = re.compile(
     r"resourceType=(\w+), resourceName=(.*?), patternType=(\w+), principal=(.*), host=([^,]*), "
     r"operation=(\w+), permissionType=(\w+)"
@@ -142,12 +148,21 @@ def _listed(name: str) -> Iterator[Acl]:
             resource = found.groups()
         elif resource and (found := _ENTRY.search(line)):
             yield _acl(*resource, *found.groups())
+        elif found := _OLD_RESOURCE.search(line):
+            resource = _constant(found[1]), found[3], found[2] or "literal"
+        elif resource and " permission for " in line and (found := _OLD_ENTRY.match(line)):
+            yield _acl(*resource, found[1], found[4], _constant(found[3]), found[2])
         elif "principal=" in line:
             raise DenylogError(f"{name}:{number}: this ACL is cut short, or has no resource above")
         else:
-            stray = stray or bool(line.strip() and "kafka-acls" not in line)
+            stray = stray or bool(line.strip() and not _TYPED.search(line))
     if stray and not resource:
         raise DenylogError(f"{name} is not the output of kafka-acls --list")
+
+
+def _constant(word: str) -> str:
+    """Old releases print DescribeConfigs for DESCRIBE_CONFIGS."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", "_", word)
 
 
 def _acl(*parts: str) -> Acl:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import unquote
 
 from denylog.errors import DenylogError
 from denylog.report.names import namespace_of
@@ -15,15 +16,25 @@ Guess = Callable[[str, Collection[str]], str]
 """From a file's name and the roles in it, the namespace that it is taken to be about."""
 
 _PLACE = r"(?:(?:non-)?persistent://)?[-=:.\w]+/[-=:.\w]+(?:/[^\s'\"]+)?"
+_HEADING = r"(?:(?:non-)?persistent://)?\w[-.\w]*(?:/[-.\w]*\w){1,2}"
+"""A loop over namespaces often prints each name above its output."""
 _NAMED = re.compile(rf"({_PLACE})=(.+)")
 _PROMPT = re.compile(
     rf"^.*\b(?:namespaces|topics) +(permissions|policies|subscription-permission)"
     rf" +['\"]?({_PLACE}).*$"
-    r"|^.*/admin/v2/namespaces/([-=:.\w]+/[-=:.\w]+).*$",
+    r"|^.*/admin/v2/(namespaces/[-=:.\w]+/[-=:.\w]+|(?:non-)?persistent/\S+(?=/permissions)).*$"
+    rf"|^[#=> -]*({_HEADING})[=< :-]*$",
     re.MULTILINE,
 )
 _ROW = re.compile(r"(.*?\S)\s+\[([^\[\]]*)\]")
 _JSON = re.compile(r"^\s*\{\s*[\"}]", re.MULTILINE)
+_NAMESPACE_KEYS = ("namespace_auth", "namespaceAuthentication")
+_KEYS = (
+    _NAMESPACE_KEYS,
+    ("destination_auth", "topicAuthentication"),
+    ("subscription_auth_roles", "subscriptionAuthentication"),
+)
+"""In the admin API's JSON, and as the Java class names them."""
 _ACTIONS = {"produce", "consume", "functions", "sources", "sinks", "packages", "null"}
 
 
@@ -42,12 +53,15 @@ def read(argument: str) -> list[Section]:
     named = None if Path(argument).exists() else _NAMED.fullmatch(argument)
     place, name = named.groups() if named else ("", argument)
     first, *rest = _PROMPT.split(text_of(name))
-    parts = [rest[i : i + 4] for i in range(0, len(rest), 4)] or [["", place, "", first]]
+    parts = [
+        (in_command or heading or _place_in(url), text, command or "")
+        for command, in_command, url, heading, text in zip(*[iter(rest)] * 5, strict=True)
+    ]
+    # What stands above the first command is a banner, unless it lists grants.
+    if not parts or (place and ("]" in first or "}" in first)):
+        parts.insert(0, (place, first, ""))
     try:
-        sections = [
-            Section(name, _full(in_command or in_url), _parsed(text), command)
-            for command, in_command, in_url, text in parts
-        ]
+        sections = [Section(name, _full(its), _parsed(text), how) for its, text, how in parts]
         for section in sections:
             add(section, Grants(), lambda *_: "")
     except (ValueError, TypeError, AttributeError, RecursionError):
@@ -59,10 +73,15 @@ def read(argument: str) -> list[Section]:
 
 def add(section: Section, grants: Grants, guess: Guess) -> None:
     file, place, value, command = section
+    if not value.keys().isdisjoint(_NAMESPACE_KEYS):
+        value = {"auth_policies": value}
     if "auth_policies" in value:
         found = Grants()
         add_policies("", value, found)
-        place = place or next((namespace_of(topic) for topic in found.on if topic), "")
+        shown = next((namespace_of(topic) for topic in found.on if topic), "")
+        if place and shown and shown != place:
+            raise DenylogError(f"{file} has the policies of {shown}, not of {place}")
+        place = place or shown
         guessed = "" if place else guess(file, found.on[""])
         add_policies(place or guessed, value, grants)
     elif value and all(isinstance(its, dict) for its in value.values()):
@@ -88,12 +107,18 @@ def add(section: Section, grants: Grants, guess: Guess) -> None:
 
 def add_policies(namespace: str, policies: dict[str, Any], grants: Grants) -> None:
     auth = policies["auth_policies"] or {}
-    grants.on[namespace] = _roles(auth.get("namespace_auth"))
-    grants.on |= {topic: _roles(its) for topic, its in (auth.get("destination_auth") or {}).items()}
-    grants.subscriptions[namespace] = _roles(auth.get("subscription_auth_roles"))
+    own, topics, subscriptions = (auth.get(key) or auth.get(field) or {} for key, field in _KEYS)
+    grants.on[namespace] = _roles(own)
+    grants.on |= {topic: _roles(its) for topic, its in topics.items()}
+    grants.subscriptions[namespace] = _roles(subscriptions)
     grants.whole.add(namespace)
     if policies.get("subscription_auth_mode") == "None":
         grants.open_subscriptions.add(namespace)
+
+
+def _place_in(path: str) -> str:
+    kind, _, name = path.partition("/")
+    return name if kind == "namespaces" else f"{kind}://{unquote(name)}"
 
 
 def _full(place: str) -> str:

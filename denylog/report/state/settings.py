@@ -7,6 +7,7 @@ from denylog.errors import DenylogError
 from denylog.report.state.files import text_of
 
 WILDCARDS = "authorizationAllowWildcardsMatching"
+_QUOTES = "\"', "
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,9 +23,11 @@ def from_file(name: str) -> Settings:
     import javaproperties
 
     try:
-        values = javaproperties.loads(text_of(name))
+        pairs = javaproperties.loads(text_of(name)).items()
     except ValueError:
-        values = {}
+        pairs = {}.items()
+    # A Helm chart's ConfigMap, and the admin API's JSON, have the same settings in quotes.
+    values = {key.strip(_QUOTES): value.strip(_QUOTES) for key, value in pairs}
     if not any(
         key.startswith(("auth", "superUser", "proxyRoles", "clusterName")) for key in values
     ):
