@@ -30,6 +30,8 @@ STATUS = {
 """Why a batch can be rejected, and the answer that it then gets."""
 
 _GZIP = 16 + zlib.MAX_WBITS
+_INDENTED = re.compile(rb"(^\}\r?\n)|\r?\n", re.MULTILINE)
+"""Of the line breaks in objects as jq prints them, only the one after each object stays."""
 _BOM = b"\xef\xbb\xbf"
 
 
@@ -102,6 +104,8 @@ def read_batch(body: Iterable[bytes], media_type: str) -> Iterator[tuple[bytes, 
     # A line of Kafka's starts with `[` too.
     if re.match(rb"\[" if media_type == "application/json" else rb"\[\s*[\[\]{]", start):
         lines = _elements(chunks)
+    elif re.match(rb'\{\r?\n\s+"', start):
+        lines = whole_lines(_INDENTED.sub(rb"\1", block) for block in whole_lines(chunks))
     elif "json" in media_type or (start.startswith(b"{") and not media_type.startswith("text/")):
         lines = whole_lines(chunks)
     else:

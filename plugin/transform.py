@@ -61,16 +61,16 @@ class Transform:
         text = reader.message(record, field)
         return self._one(reader, Input(text, "record", record, _checked(labels)))
 
-    def block(self, block: bytes) -> list[Event]:
+    def block(self, block: str | bytes) -> list[Event]:
         """Count whole lines of a log file, and give their events in order."""
-        reader, tally = self.reader, Tally()
+        reader, tally, block = self.reader, Tally(), _as_bytes(block)
         events = reader.events(block, tally)
         self._add_block(reader, block, tally)
         return [Event(**fields, labels=labels) for fields, labels in events]
 
-    def count(self, block: bytes) -> None:
+    def count(self, block: str | bytes) -> None:
         """Like `block`, and faster for building no events."""
-        reader, tally = self.reader, Tally()
+        reader, tally, block = self.reader, Tally(), _as_bytes(block)
         reader.count(block, tally)
         self._add_block(reader, block, tally)
 
@@ -95,6 +95,10 @@ class Transform:
     def _add_block(self, reader: Reader, block: bytes, tally: Tally) -> None:
         reader.sample_block(block, next(self._calls) * SAMPLED_FIRST, tally)
         self.metrics.add(tally)
+
+
+def _as_bytes(block: str | bytes) -> bytes:
+    return block.encode(errors="surrogatepass") if isinstance(block, str) else bytes(block)
 
 
 def _checked(labels: Mapping[str, str] | None) -> Mapping[str, str]:

@@ -200,3 +200,12 @@ def test_a_piped_line_counts_at_once_and_the_end_can_stop_the_sidecar(tmp_path):
             pipe.flush()
             assert settle(lambda: sidecar.total(REQUESTS), bool) == 1
         assert sidecar.process.wait(20) == 0
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_objects_as_jq_prints_them(tmp_path, end):
+    record = json.dumps({"pod": {"name": "a"}, "message": refusal()}, indent=2)
+    with serving(tmp_path) as sidecar:
+        body = f"{record}\n{record}".replace("\n", end).encode()
+        assert sidecar.post(body) == (200, {"records": 2, "malformed": 0})
+        assert sidecar.total(REQUESTS) == 2

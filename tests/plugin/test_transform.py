@@ -143,3 +143,8 @@ def test_the_examples_in_the_docs(monkeypatch):
     examples = doctest.DocTestParser().get_doctest(code, {}, "python.md", None, 0)
     failed, tried = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(examples)
     assert (failed, tried) == (0, page.count(">>> "))
+
+
+def test_a_block_may_be_text():
+    block = f"{refusal('zoë')}\n{refusal('bob')}\n"
+    assert [event.role for event in Transform().block(block)] == ["zoë", "bob"]
