@@ -1,6 +1,12 @@
 """Which pods are brokers, and which cluster each is in, for every agent alike."""
 
 from dataclasses import dataclass
+from pathlib import Path
+
+from denylog.address import Address
+from denylog.generators.settings import Settings
+from denylog.generators.templates import render, stamp
+from denylog.plan import Plan
 
 CLUSTER_LABEL, NAMESPACE_LABEL, POD_FIELD = "cluster", "k8s_namespace", "pod"
 """The first two go on events and counters, the third on events alone."""
@@ -29,3 +35,26 @@ POD_KINDS = (
         cluster="strimzi.io/cluster",
     ),
 )
+
+CLUSTER_KEYS = tuple(sorted((kind.cluster for kind in POD_KINDS), key=lambda key: "/" not in key))
+"""The pod labels to try for the cluster. Any pod may have a plain `cluster`, so that comes last."""
+
+
+def spellings(key: str) -> list[str]:
+    """Some agents write each dot of a pod label's name as an underscore."""
+    return list(dict.fromkeys([key, key.replace(".", "_")]))
+
+
+def on_pod_address(settings: Settings) -> bool:
+    """Whether the agent's exporter listens where Prometheus can reach it, without being told to."""
+    return settings.kubernetes and not (settings.listen_given or settings.via_plugin)
+
+
+def exporter_address(settings: Settings) -> Address:
+    return Address("0.0.0.0", settings.listen.port) if on_pod_address(settings) else settings.listen
+
+
+def pod_monitor(plan: Plan, settings: Settings, chart: str) -> str:
+    """For an agent's official chart, whose pods and container both bear the chart's name."""
+    template = Path(__file__).parent / "podmonitor.yaml"
+    return render(template, stamp=stamp(plan), chart=chart, port=settings.listen.port)

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
-import yaml
-
+from denylog.generators.records import glob_regex
+from denylog.generators.yaml_text import yaml_string
 from denylog.plan.regex import Dialect
 
 Condition = list[str]
@@ -14,23 +14,18 @@ GO = Dialect(start="(?s)^", end=r"\z")
 
 def quoted(text: str) -> str:
     """A value for filebeat.yml. Its loader expands `${..}` and reads `$$` as one dollar."""
-    return _scalar(text.replace("$", "$$"))
-
-
-def _scalar(text: str) -> str:
-    return yaml.safe_dump(text, default_style='"', width=float("inf")).rstrip("\n")
+    return yaml_string(text.replace("$", "$$"))
 
 
 def compare(how: str, field: str, text: str) -> Condition:
     """`how` is equals, contains or regexp. The loader expands nothing in a key."""
-    return [f"{how}: {{{_scalar(field)}: {quoted(text)}}}"]
+    return [f"{how}: {{{yaml_string(field)}: {quoted(text)}}}"]
 
 
 def fits(field: str, glob: str) -> Condition:
     if not re.search(r"[*?]", glob):
         return compare("equals", field, glob)
-    body = "".join({"*": ".*", "?": "."}.get(char) or GO.literal(char) for char in glob)
-    return compare("regexp", field, GO.start + body + GO.end)
+    return compare("regexp", field, glob_regex([glob], GO))
 
 
 def negated(condition: Condition) -> Condition:

@@ -8,18 +8,24 @@ from denylog.generators.filebeat.conditions import (
     fits,
     negated,
 )
-from denylog.generators.kubernetes import CLUSTER_LABEL, NAMESPACE_LABEL, POD_FIELD, POD_KINDS
+from denylog.generators.kubernetes import (
+    CLUSTER_KEYS,
+    CLUSTER_LABEL,
+    NAMESPACE_LABEL,
+    POD_FIELD,
+    POD_KINDS,
+    spellings,
+)
+from denylog.generators.records import globs_by_field
 from denylog.generators.settings import Settings
 from denylog.plan.prefilter import Prefilter
 
 
 def selected(settings: Settings) -> Condition:
     """Empty if every record is wanted."""
-    globs: dict[str, list[Condition]] = {}
-    for field, glob in settings.select:
-        globs.setdefault(field, []).append(fits(field, glob))
+    globs = globs_by_field(settings)
     if globs or not settings.kubernetes:
-        return all_of(map(any_of, globs.values()))
+        return all_of(any_of(fits(field, glob) for glob in its) for field, its in globs.items())
     return any_of(
         all_of(
             any_of(fits(field, glob) for field in _pod_label(name) for glob in its_globs)
@@ -45,10 +51,8 @@ def labels(settings: Settings) -> dict[str, tuple[str, ...]]:
     own: dict[str, tuple[str, ...]] = {name: (field,) for name, field in settings.labels}
     if not settings.kubernetes:
         return own
-    # A Strimzi pod may also have a plain `cluster` label, which means something else.
-    clusters = sorted((kind.cluster for kind in POD_KINDS), key=lambda name: "/" not in name)
     return {
-        CLUSTER_LABEL: tuple(field for name in clusters for field in _pod_label(name)),
+        CLUSTER_LABEL: tuple(field for name in CLUSTER_KEYS for field in _pod_label(name)),
         NAMESPACE_LABEL: ("kubernetes.namespace",),
         POD_FIELD: ("kubernetes.pod.name",),
         **own,
@@ -56,5 +60,5 @@ def labels(settings: Settings) -> dict[str, tuple[str, ...]]:
 
 
 def _pod_label(name: str) -> list[str]:
-    """With `labels.dedot`, Filebeat writes each dot of a label's name as an underscore."""
-    return [f"kubernetes.labels.{form}" for form in dict.fromkeys([name.replace(".", "_"), name])]
+    """Underscores first: `labels.dedot` is on by default."""
+    return [f"kubernetes.labels.{form}" for form in reversed(spellings(name))]

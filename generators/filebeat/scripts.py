@@ -6,6 +6,7 @@ from denylog.generators import forwarding
 from denylog.generators.filebeat import records
 from denylog.generators.filebeat.javascript import JavaScriptPrinter, string
 from denylog.generators.kubernetes import POD_FIELD
+from denylog.generators.records import FIRST_SAMPLED, SAMPLED_ONE_IN
 from denylog.generators.settings import Settings
 from denylog.generators.templates import render, stamp
 from denylog.model import EVENT_FIELDS
@@ -16,7 +17,6 @@ from denylog.plan.program import Match, contains, equal, variables, walk
 HERE = Path(__file__).parent
 PATIENCE = 20
 """So many unreadable records, before the first readable one, give a warning."""
-FIRST_SAMPLED, THEN_EVERY = 20, 997
 
 
 def message_field(settings: Settings) -> str:
@@ -65,7 +65,7 @@ def forwarding_script(plan: Plan, settings: Settings) -> str:
         contract=forwarding,
         labels=forwarded_labels(settings),
         first=FIRST_SAMPLED,
-        every=THEN_EVERY,
+        every=SAMPLED_ONE_IN,
     )
 
 

@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from denylog.address import Address
-from denylog.generators import forwarding
+from denylog.generators import forwarding, kubernetes
 from denylog.generators.fluent_bit import helm, pipeline, tags
 from denylog.generators.fluent_bit.script import script
 from denylog.generators.fluent_bit.syntax import Section, as_classic, as_yaml, file_name, yaml_value
@@ -19,7 +18,8 @@ that matches that tag."""
 _CATCH_ALL = f"""\
 Our tags start with `denylog.`. Keep them from each output and filter of yours that has `Match *` \
 (or no `Match`) by giving it this instead:
-  Match_Regex {tags.NOT_OURS}"""
+  Match_Regex {tags.NOT_OURS}
+Otherwise an output receives the counters too, and a filter that drops records may stop them."""
 
 
 def generate(plan: Plan, settings: Settings) -> Output:
@@ -39,7 +39,7 @@ def generate(plan: Plan, settings: Settings) -> Output:
         piece = _branch(plan, settings, SCRIPT)
         charted = as_classic(header, piece), as_yaml(header, piece)
         files["values.yaml"] = helm.values(stamp(plan), *charted, lua)
-        files["podmonitor.yaml"] = helm.pod_monitor(stamp(plan), settings.listen.port)
+        files["podmonitor.yaml"] = kubernetes.pod_monitor(plan, settings, "fluent-bit")
         start = """\
 Add it to your release of the chart fluent/fluent-bit, and have it scraped:
   helm upgrade RELEASE fluent/fluent-bit -n NAMESPACE -f YOUR-VALUES.yaml -f {folder}/values.yaml
@@ -53,20 +53,15 @@ In YAML, as the last thing in the file:
     return Output(files, f"{start}\n{_CATCH_ALL}\n{_counters(settings)}")
 
 
-def _on_pod_address(settings: Settings) -> bool:
-    return settings.kubernetes and not (settings.listen_given or settings.via_plugin)
-
-
 def _branch(plan: Plan, settings: Settings, script_path: str) -> list[Section]:
     if settings.via_plugin:
         return list(pipeline.sending(settings, script_path))
-    pod = Address("0.0.0.0", settings.listen.port)
-    listen = pod if _on_pod_address(settings) else settings.listen
+    listen = kubernetes.exporter_address(settings)
     return list(pipeline.counting(plan, settings, script_path, listen))
 
 
 def _counters(settings: Settings) -> str:
-    if _on_pod_address(settings):
+    if kubernetes.on_pod_address(settings):
         return (
             f"The exporter listens on the pod's address (0.0.0.0:{settings.listen.port}), where "
             "other pods can read role and topic names."

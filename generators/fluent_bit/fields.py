@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from denylog.errors import DenylogError
-from denylog.generators.kubernetes import CLUSTER_LABEL, NAMESPACE_LABEL, POD_KINDS
+from denylog.generators import records
+from denylog.generators.kubernetes import CLUSTER_KEYS, CLUSTER_LABEL, NAMESPACE_LABEL, POD_KINDS
 from denylog.generators.settings import Settings
 
 Field = tuple[tuple[str, ...], ...]
@@ -30,40 +30,28 @@ def field(name: str) -> Field:
     """A key, a dotted path whose last key may hold dots, or Fluent Bit's own `$a['b']`."""
     if accessor := re.fullmatch(r"\$([\w.-]+)((?:\['[^']*'\])*)", name):
         return (accessor[1], *re.findall(r"\['([^']*)'\]", accessor[2])), (name,)
-    keys = name.split(".")
-    return tuple((*keys[:depth], ".".join(keys[depth:])) for depth in range(len(keys)))
+    return records.key_paths(name)
 
 
 def text_field(settings: Settings) -> Field:
-    if settings.field and not settings.attached:
-        raise DenylogError("--field goes with --input or --kubernetes")
     return field(settings.field) if settings.field else _USUAL_TEXT
 
 
 def sources(settings: Settings) -> list[Source]:
     """All have the same label names, in the same order."""
-    globs: dict[str, tuple[str, ...]] = {}
-    for name, glob in settings.select:
-        globs[name] = (*globs.get(name, ()), glob)
-    if not settings.attached and {*globs, *dict(settings.labels).values()} - {PATH_KEY}:
-        raise DenylogError(f"without --input, --select and --label have only the field {PATH_KEY}")
-    tests = tuple((field(name), its) for name, its in globs.items())
+    records.check_tailed(settings, "Fluent Bit", ("log", PATH_KEY))
+    globs = records.globs_by_field(settings)
+    tests = tuple((field(name), tuple(its)) for name, its in globs.items())
     given = {name: field(its) for name, its in settings.labels}
     about = "--select" if tests else "Every record"
     if not settings.kubernetes:
         return [Source(about, tests, given)]
 
-    def labels(*clusters: str) -> dict[str, Field]:
-        return {CLUSTER_LABEL: _pod_labels(*clusters), NAMESPACE_LABEL: _NAMESPACE} | given
-
+    labels = {CLUSTER_LABEL: _pod_labels(*CLUSTER_KEYS), NAMESPACE_LABEL: _NAMESPACE} | given
     if tests:
-        return [Source(about, tests, labels(*(kind.cluster for kind in POD_KINDS)))]
+        return [Source(about, tests, labels)]
     return [
-        Source(
-            kind.name,
-            tuple((_pod_labels(key), its) for key, its in kind.labels),
-            labels(kind.cluster),
-        )
+        Source(kind.name, tuple((_pod_labels(key), its) for key, its in kind.labels), labels)
         for kind in POD_KINDS
     ]
 

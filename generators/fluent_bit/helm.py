@@ -1,4 +1,4 @@
-"""A values file for Fluent Bit's official chart, and a PodMonitor."""
+"""A values file for Fluent Bit's official chart."""
 
 import textwrap
 from pathlib import Path
@@ -13,10 +13,6 @@ def values(stamp: str, classic: str, yaml: str, script: str) -> str:
     return render(
         _FOLDER / "values.yaml", stamp=stamp, **{name: _block(text) for name, text in files.items()}
     )
-
-
-def pod_monitor(stamp: str, port: int) -> str:
-    return render(_FOLDER / "podmonitor.yaml", stamp=stamp, port=port)
 
 
 def _block(text: str) -> str:

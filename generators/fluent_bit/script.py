@@ -8,6 +8,7 @@ from denylog.generators import forwarding
 from denylog.generators.fluent_bit import fields, tags
 from denylog.generators.fluent_bit.printer import LuaPrinter, glob, listed, quote, strings
 from denylog.generators.kubernetes import POD_FIELD
+from denylog.generators.records import FIRST_SAMPLED, SAMPLED_ONE_IN
 from denylog.generators.settings import Settings
 from denylog.generators.templates import render, stamp
 from denylog.model import EVENT_FIELDS
@@ -17,8 +18,6 @@ from denylog.plan.program import variables
 from denylog.plugin.steps import LONGEST_LABEL
 
 SAMPLE_COUNTER = Counter(*SAMPLED, kind="", labels=("result",), zeros=())
-FIRST_SAMPLED, SAMPLED_ONE_IN = 20, 997
-"""A prime, so that the sample does not keep step with input that repeats."""
 MOST_VARIABLES, MOST_LINES = 190, 8000
 """A LuaJIT function has 200 locals, and its jumps span 32,767 instructions, three a line."""
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from denylog.errors import DenylogError
+from denylog.generators.yaml_text import yaml_string
 
 Value = str | int | Sequence[str]
 """A sequence is a property that is given several times."""
@@ -73,7 +74,7 @@ def yaml_value(value: Value) -> str:
     if not isinstance(value, str | int):
         return f"[{', '.join(map(yaml_value, value))}]"
     plain = re.fullmatch(r"[\w/][\w./-]*", str(value), re.ASCII)
-    return str(value) if plain else "'" + str(value).replace("'", "''") + "'"
+    return str(value) if plain else yaml_string(str(value))
 
 
 def _comment(text: str, indent: str) -> Iterator[str]:

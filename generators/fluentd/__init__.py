@@ -1,9 +1,9 @@
 """Fluentd: fluent.conf, and in plugin/ a filter that counts refusals and passes every record on."""
 
+import shlex
 from pathlib import Path
 
-from denylog.errors import DenylogError
-from denylog.generators import forwarding
+from denylog.generators import forwarding, kubernetes, records
 from denylog.generators.fluentd import config
 from denylog.generators.fluentd.plugin_files import plugin_files
 from denylog.generators.settings import Output, Settings
@@ -12,30 +12,22 @@ from denylog.plan import Plan
 
 
 def generate(plan: Plan, settings: Settings) -> Output:
-    if not settings.attached:
-        _check_fields_of_lines(settings)
+    records.check_tailed(settings, "Fluentd", ("message", "file"), config.dotted)
     values = {
         "settings": settings,
         "stamp": stamp(plan),
         "config": config,
         "quote": config.quote,
+        "map": map,
         "forwarding": forwarding,
+        "on_pod_address": kubernetes.on_pod_address(settings),
     }
-    names = ["fluent.conf", *(["filter.conf"] if config.in_labels(settings) else [])]
+    stems = ["fluent", *(["filter"] if config.in_labels(settings) else [])]
+    endings = ["conf", *(["yaml"] if settings.attached else [])]
+    names = [f"{stem}.{ending}" for ending in endings for stem in stems]
     files = {name: render(Path(__file__).parent / name, **values) for name in names}
     advice = "\n".join(_advice(settings))
     return Output(files | plugin_files(plan, settings), advice, settings.state_dir)
-
-
-def _check_fields_of_lines(settings: Settings) -> None:
-    """Any other field would be missing from every record, and nothing would count."""
-    named = [*(field for field, _ in settings.select), *(field for _, field in settings.labels)]
-    for field in [*named, *filter(None, [settings.field])]:
-        if config.dotted(field) not in ("message", "file"):
-            raise DenylogError(
-                f"a line that Fluentd tails has the fields message and file, and no {field!r}; "
-                "use --input to attach to records that have it"
-            )
 
 
 def _advice(settings: Settings) -> list[str]:
@@ -45,7 +37,7 @@ def _advice(settings: Settings) -> list[str]:
             before.append(f"Give it and Fluentd the same {forwarding.TOKEN_VARIABLE}.")
     else:
         before = ["It needs one gem: fluent-gem install fluent-plugin-prometheus"]
-    if settings.kubernetes and not (settings.listen_given or settings.via_plugin):
+    if kubernetes.on_pod_address(settings):
         after = f"Counters are served on the pod's own address, at :{settings.listen.port}/metrics."
     else:
         after = f"Counters are served at http://{settings.listen}/metrics."
@@ -58,9 +50,18 @@ def _start(settings: Settings) -> list[str]:
     place = "above the <match> that takes these records"
     if settings.kubernetes:
         place = f"below the kubernetes_metadata filter and {place}"
+    # A service starts in a folder of its own, so these paths are whole.
+    folder = settings.folder or Path("denylog-fluentd").absolute()
+
+    def including(stem: str) -> str:
+        classic, yaml = config.includes(folder / f"{stem}.conf", folder / f"{stem}.yaml")
+        return f"  {classic}\nor in YAML:\n  {yaml}"
+
     if labels := config.in_labels(settings):
-        place = f"at the top level, and filter.conf in <label {labels[0]}>, {place}"
-    return [
-        f"In your config, @include this fluent.conf by its full path, {place}.",
-        "Then restart Fluentd with: -p {folder}/plugin",
-    ]
+        steps = [
+            f"Add this at the top level of your config:\n{including('fluent')}",
+            f"Add this in <label {labels[0]}>, {place}:\n{including('filter')}",
+        ]
+    else:
+        steps = [f"Add this to your config, {place}:\n{including('fluent')}"]
+    return [*steps, f"Then restart Fluentd with: -p {shlex.quote(str(folder / 'plugin'))}"]

@@ -1,21 +1,68 @@
-"""What goes into fluent.conf, in Fluentd's classic syntax."""
+"""What goes into Fluentd's config, in its classic syntax and in YAML."""
 
 import json
 import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from urllib import parse
 
-from denylog.generators import kubernetes
+from denylog.generators import kubernetes, records
 from denylog.generators.fluentd import ruby
 from denylog.generators.settings import Settings
+from denylog.generators.yaml_text import yaml_string
 
 POD_LABELS = "kubernetes.labels"
+POD_ADDRESS = "ENV['POD_IP'] || IPSocket.getaddress(Socket.gethostname)"
+
+SENDING = {
+    "open_timeout": "5",
+    # Fluentd cannot stop while it waits. The sidecar does not count a batch that was given up on.
+    "read_timeout": "5",
+    "retryable_response_codes": "[408, 429, 502, 503, 504]",
+    "error_response_as_unrecoverable": "false",
+}
+BUFFERING = {
+    "chunk_limit_size": "4m",
+    "total_limit_size": "64m",
+    "overflow_action": "drop_oldest_chunk",
+    "flush_interval": "1s",
+    "retry_type": "periodic",
+    "retry_wait": "3s",
+    "retry_forever": "true",
+}
+"""With `SENDING`, the parameters of the output to the sidecar."""
+
+Value = str | Sequence[object] | Mapping[str, object]
 
 
-def quote(value: str | list[object] | dict[str, object]) -> str:
+def quote(value: Value) -> str:
     """A parameter's value. In single quotes nothing is a comment and no Ruby runs."""
     if not isinstance(value, str):
         # JSON stands without quotes, where Fluentd would take a # for either.
         return json.dumps(value).replace("#", "\\u0023")
     return "'" + re.sub(r"['\\]", r"\\\g<0>", value) + "'"
+
+
+def in_yaml(value: Value) -> str:
+    """A list or a map goes as JSON text: Fluentd would take YAML's own for sections."""
+    return yaml_string(value if isinstance(value, str) else json.dumps(value))
+
+
+def includes(classic: Path, yaml: Path) -> tuple[str, str]:
+    """The line that includes a file, in each syntax. Both glob it, and one reads it as a URI."""
+    globs = [re.sub(r"[\\*?\[\]{}]", r"\\\g<0>", str(path)) for path in (classic, yaml)]
+    return f"@include {parse.quote(globs[0])}", f"- !include {yaml_string(globs[1])}"
+
+
+def filter_parameters(settings: Settings) -> dict[str, Value]:
+    parameters: dict[str, Value] = {
+        "fields": message_fields(settings) if settings.attached else [],
+        "keep_under": POD_LABELS if settings.kubernetes and not settings.select else "",
+        "keep": selection(settings),
+        "labels": labels(settings),
+        "extras": extras(settings),
+    }
+    return {name: value for name, value in parameters.items() if value}
 
 
 def tag_pattern(settings: Settings) -> str:
@@ -78,9 +125,7 @@ def message_fields(settings: Settings) -> list[str]:
 
 def selection(settings: Settings) -> list[dict[str, list[str]]]:
     """Alternatives, each of which gives globs by field."""
-    chosen: dict[str, list[str]] = {}
-    for field, glob in settings.select:
-        chosen.setdefault(dotted(field), []).append(glob)
+    chosen = records.globs_by_field(settings, dotted)
     if chosen or not settings.kubernetes:
         return [chosen] if chosen else []
     kinds = (
@@ -96,13 +141,9 @@ def labels(settings: Settings) -> dict[str, list[str]]:
     own = {name: [dotted(field)] for name, field in settings.labels}
     if not settings.kubernetes:
         return own
-    # Any pod may have a label named `cluster`, so one with a maker's prefix is the surer.
-    names = sorted((kind.cluster for kind in kubernetes.POD_KINDS), key=lambda n: "/" not in n)
-    cluster = dict.fromkeys(
-        f"{POD_LABELS}.{name.replace('.', dot)}" for name in names for dot in "._"
-    )
+    keys = (form for key in kubernetes.CLUSTER_KEYS for form in kubernetes.spellings(key))
     return {
-        kubernetes.CLUSTER_LABEL: list(cluster),
+        kubernetes.CLUSTER_LABEL: [f"{POD_LABELS}.{key}" for key in keys],
         kubernetes.NAMESPACE_LABEL: ["kubernetes.namespace_name"],
         **own,
     }

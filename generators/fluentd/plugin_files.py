@@ -6,6 +6,7 @@ from pathlib import Path
 
 from denylog.generators import forwarding
 from denylog.generators.fluentd.ruby import RubyPrinter, quote, quote_all
+from denylog.generators.records import SAMPLED_ONE_IN
 from denylog.generators.settings import Settings
 from denylog.generators.templates import render, stamp
 from denylog.model import EVENT_FIELDS
@@ -42,6 +43,7 @@ def plugin_files(plan: Plan, settings: Settings) -> dict[str, str]:
         "OTHER": OTHER,
         "PACK_INFO": PACK_INFO,
         "SAMPLED": SAMPLED,
+        "SAMPLED_ONE_IN": SAMPLED_ONE_IN,
         "SAMPLE_RESULTS": SAMPLE_RESULTS,
     }
     return {f"plugin/{name}.rb": render(_TEMPLATES / f"{name}.rb", **values) for name in names}

@@ -4,15 +4,15 @@ import json
 import random
 import re
 import signal
-import sys
+import subprocess
 import time
-from contextlib import contextmanager
 
 import pytest
 
 from denylog.generators.fluent_bit.tags import NOT_OURS
 from tests.agents import fluent_bit
 from tests.agents.test_agents import PRODUCE, REQUESTS, SAMPLED, Rig, refusals
+from tests.plugin.sidecar import serving
 from tests.support import (
     CAPTURES,
     LOGS,
@@ -21,8 +21,6 @@ from tests.support import (
     denylog,
     events_of,
     need,
-    running,
-    scrape,
     settle,
     total,
 )
@@ -86,6 +84,20 @@ def test_in_the_classic_syntax_it_counts_and_passes_on_bad_bytes(rig):
         reaches(rig, rig.log)
     got = [record["log"] for record in fluent_bit.delivered(rig.delivered)]
     assert (got[:-1], len(got)) == (lines[:-1], len(lines))
+
+
+def test_a_finite_input_still_ends_fluent_bit_with_all_its_records_delivered(rig):
+    rig.append(refusals(*["ann"] * 500))
+    rig.generate("--input", "app")
+    own = rig.folder / "own.conf"
+    own.write_text(
+        f"[INPUT]\n  Name tail\n  Tag app\n  Path {rig.log}\n  Read_From_Head On\n"
+        f"  Exit_On_Eof On\n@INCLUDE {rig.config}/fluent-bit.conf\n"
+        f"[OUTPUT]\n  Name stdout\n  Match_Regex {NOT_OURS}\n  Format json_lines\n"
+    )
+    done = subprocess.run([fluent_bit.PROGRAM, "-c", own], capture_output=True, timeout=30)
+    got = [json.loads(line)["log"] for line in done.stdout.splitlines() if line.startswith(b"{")]
+    assert got == rig.log.read_text().splitlines()
 
 
 def test_the_events_can_be_routed_as_the_docs_say(rig):
@@ -153,12 +165,8 @@ def test_an_awkward_tag_and_field_arrive_intact(rig, syntax):
         rig.counts(1, role="ann")
 
 
-@contextmanager
 def sidecar(rig):
-    command = [sys.executable, "-m", "denylog", "serve", "--listen", rig.port]
-    with running(command, rig.folder / "sidecar.out") as process:
-        assert settle(lambda: scrape(rig.port), bool)
-        yield process
+    return serving(rig.folder, "--listen", rig.port)
 
 
 @pytest.mark.parametrize("flags", [(), ("--no-prefilter",)])
@@ -199,14 +207,14 @@ def test_a_stopped_or_hung_sidecar_does_not_hold_up_the_users_records(rig):
     rig.generate("--input", "app", "--via", "plugin")
     with classic(rig, more="[SERVICE]\n  Grace 1\n"):
         flows(1000)
-        with sidecar(rig) as process:
-            process.send_signal(signal.SIGSTOP)
+        with sidecar(rig) as hung:
+            hung.process.send_signal(signal.SIGSTOP)
             try:
                 for so_many in (2000, 3000):
                     flows(so_many)
                     time.sleep(1)
             finally:
-                process.send_signal(signal.SIGCONT)
+                hung.process.send_signal(signal.SIGCONT)
             rig.counts(3000, REQUESTS)
 
 

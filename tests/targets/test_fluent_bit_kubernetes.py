@@ -1,10 +1,7 @@
 """The values for Fluent Bit's official chart, rendered by Helm and run on real Fluent Bit."""
 
 import json
-import os
 import re
-import subprocess
-from pathlib import Path
 
 import pytest
 import yaml
@@ -15,23 +12,9 @@ from denylog.plan.load import load_plan
 from tests.agents import fluent_bit
 from tests.agents.test_agents import Rig, refusals
 from tests.engines.luajit import Filter
-from tests.support import LOGS, counted, denylog, need, settle
+from tests.support import denylog, need, settle
+from tests.targets import pods
 from tests.targets.test_fluent_bit import refusal_series
-
-PULSAR = {"app": "pulsar", "component": "broker"}
-STRIMZI = {
-    "strimzi.io/kind": "Kafka",
-    "strimzi.io/name": "bus-kafka",
-    "strimzi.io/cluster": "bus",
-}
-PODS = [
-    ("east", PULSAR | {"cluster": "east"}, "pulsar-4.0.7/broker.log"),
-    ("west", PULSAR | {"cluster": "west"}, "pulsar-5.0.2/broker.ecs.json"),
-    ("otel", PULSAR | {"cluster": "otel"}, "pulsar-5.0.2/broker.otel.json"),
-    ("bus", STRIMZI, "kafka-4.4.0-kraft/kafka-authorizer.log"),
-    ("", {"app": "shop", "component": "broker"}, "pulsar-3.0.0/broker.log"),
-]
-"""The cluster that a pod's log counts in, its labels, and the log."""
 
 
 def record(line, labels):
@@ -43,23 +26,13 @@ def record(line, labels):
 
 def rendered(*values):
     """The chart's objects, by kind."""
-    chart = Path(os.environ.get("DENYLOG_CHARTS", "")) / "fluent-bit"
-    if not (chart / "Chart.yaml").exists():
-        pytest.skip("the chart is not at $DENYLOG_CHARTS/fluent-bit")
-    command = [need("helm", real_agent=True), "template", "logs", chart]
-    command += [f"--values={path}" for path in values]
-    text = subprocess.run(command, check=True, capture_output=True).stdout
-    return {one["kind"]: one for one in yaml.load_all(text, yaml.CSafeLoader) if one}
+    return pods.objects(pods.helm("fluent-bit", *(f"--values={path}" for path in values)))
 
 
 def test_a_release_gains_the_counters_and_keeps_all_it_had(tmp_path):
     need(fluent_bit.PROGRAM, real_agent=True)
     rig = Rig(fluent_bit, tmp_path)
-    records = [
-        record(line, labels)
-        for _, labels, log in PODS
-        for line in (LOGS / log).read_text().split("\n")[:-1]
-    ]
+    records = pods.records_of(pods.PODS, record)
     rig.log.write_text("".join(json.dumps(one) + "\n" for one in records))
     rig.delivered.mkdir()
     own = tmp_path / "own.yaml"
@@ -80,8 +53,8 @@ def test_a_release_gains_the_counters_and_keeps_all_it_had(tmp_path):
     rig.generate("--kubernetes", "--layout", "{{ .Values }} %p %c %m%n")
 
     before, after = rendered(own), rendered(own, rig.config / "values.yaml")
-    pods = [release["DaemonSet"]["spec"]["template"]["spec"] for release in (before, after)]
-    assert pods[0] == pods[1]
+    specs = [release["DaemonSet"]["spec"]["template"]["spec"] for release in (before, after)]
+    assert specs[0] == specs[1]
     had, files = before["ConfigMap"]["data"], after["ConfigMap"]["data"]
     included = had["fluent-bit.conf"] + "@INCLUDE denylog.conf\n"
     assert {name: files[name] for name in had} == had | {"fluent-bit.conf": included}
@@ -91,12 +64,7 @@ def test_a_release_gains_the_counters_and_keeps_all_it_had(tmp_path):
     mounted.mkdir()
     for name, text in files.items():
         (mounted / name).write_text(text)
-    wanted = {
-        (name, labels | {("cluster", cluster), ("k8s_namespace", "prod")}): n
-        for cluster, _, log in PODS
-        if cluster
-        for (name, labels), n in refusal_series(counted(LOGS / log)).items()
-    }
+    wanted = refusal_series(pods.series_of(pods.PODS))
     with rig.started([fluent_bit.PROGRAM, "--config", mounted / "fluent-bit.conf"]):
         assert settle(lambda: refusal_series(rig.series()), wanted.__eq__) == wanted
     assert fluent_bit.delivered(rig.delivered) == [one | {"region": "north"} for one in records]
@@ -107,13 +75,9 @@ def test_the_pod_monitor_finds_the_charts_pods_and_our_port(tmp_path):
     assert "listens on the pod's address" in done.stderr
     release = rendered(tmp_path / "values.yaml")
     pod = release["DaemonSet"]["spec"]["template"]
-    monitor = yaml.safe_load((tmp_path / "podmonitor.yaml").read_text())["spec"]
-    [endpoint] = monitor["podMetricsEndpoints"]
-    [rule] = endpoint["relabelings"]
-    assert monitor["selector"]["matchLabels"].items() <= pod["metadata"]["labels"].items()
-    assert endpoint["port"] in [port["name"] for port in pod["spec"]["containers"][0]["ports"]]
-    host = re.fullmatch(rule["regex"], "10.1.2.3:2020")[1]
-    assert rule["replacement"].replace("${1}", host) == "10.1.2.3:19714"
+    monitor = yaml.safe_load((tmp_path / "podmonitor.yaml").read_text())
+    assert pods.scraped_at(monitor, pod, "10.1.2.3") == ["10.1.2.3:19714"]
+    assert pods.scraped_at(monitor, pod, "fd00::3") == ["[fd00::3]:19714"]
     assert re.search(r"host +0.0.0.0\n +port +19714", release["ConfigMap"]["data"]["denylog.conf"])
 
 
@@ -121,6 +85,11 @@ def test_the_pod_monitor_finds_the_charts_pods_and_our_port(tmp_path):
     ("choices", "wanted"),
     [
         ({}, [("bus", "prod", "pod-0")]),
+        (
+            {"select": (("kubernetes.labels.strimzi.io/name", "*-kafka"),)},
+            [("bus", "prod", "pod-0")],
+        ),
+        ({"labels": (("pod", "stream"),)}, [("bus", "prod", "stdout")]),
         ({"labels": (("cluster", "stream"),)}, [("stdout", "prod", "pod-0")]),
         (
             {"select": (("kubernetes.labels.app.kubernetes.io/name", "mq"),)},
@@ -130,8 +99,8 @@ def test_the_pod_monitor_finds_the_charts_pods_and_our_port(tmp_path):
 )
 def test_events_carry_the_pod_and_flags_override_the_defaults(choices, wanted):
     script = Filter(load_plan(), Settings(kubernetes=True, **choices))
-    exporter = STRIMZI | {"strimzi.io/name": "bus-kafka-exporter"}
-    for labels in (STRIMZI, exporter, {"app.kubernetes.io/name": "mq", "cluster": "own"}):
+    own = {"app.kubernetes.io/name": "mq", "cluster": "own"}
+    for labels in (pods.strimzi("bus"), pods.EXPORTER, own):
         script.call(record(refusals("ann"), labels))
     events = script.tick(tags.EVENTS)
     assert [(e["cluster"], e["k8s_namespace"], e["pod"]) for e in events] == wanted

@@ -185,7 +185,7 @@ def test_what_nobody_takes_is_dropped_with_a_warning():
         (Settings(paths=("/logs/**/a.log",)), "has no"),
         (Settings(paths=("/a.log",), state_dir=Path("/${HOME}")), "cannot be given"),
         (Settings(paths=("/a.log",), field="text"), "--field goes with"),
-        (Settings(paths=("/a.log",), select=(("pod", "*"),)), "only the field file"),
+        (Settings(paths=("/a.log",), select=(("pod", "*"),)), "no 'pod'"),
     ],
 )
 def test_what_fluent_bit_cannot_do_is_refused(choices, complaint):

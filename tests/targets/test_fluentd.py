@@ -2,9 +2,10 @@
 
 import json
 import os
+import re
 import signal
 import socket
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 import pytest
 
@@ -25,6 +26,7 @@ from tests.support import (
     total,
     without_samples,
 )
+from tests.targets import pods
 
 PROXY_LOG = LOGS / "pulsar-4.0.7/proxy.log"
 AWKWARD = "a $b ${c} #{d} 'e' \"f\" \\g #h, %Y | é"
@@ -147,13 +149,56 @@ def test_awkward_tags_fields_and_globs_arrive_intact(agent, tag):
 
 
 def test_a_pipeline_inside_a_label(agent):
-    assert "filter.conf in <label @APP>" in agent.generate("--input", "@APP")
+    advice = agent.generate("--input", "@APP")
+    assert re.search(r"in <label @APP>.*\n  @include /.*/filter.conf", advice)
     records = [{"message": refusal()}]
     source = fluentd.source(write_records(agent.scratch / "records", records), extra="@label @APP")
     label = f"<label @APP>\n@include filter.conf\n{fluentd.sink(agent.scratch / 'out')}</label>"
     with agent.run("@include fluent.conf", source, label):
         assert agent.delivered(1) == records
         assert total(agent.requests(1), REQUESTS) == 1
+
+
+def advised(advice, start):
+    return [line.strip() for line in advice.split("\n") if line.startswith(f"  {start}")]
+
+
+def test_the_advised_line_includes_it_from_an_awkward_folder(agent):
+    agent.folder = agent.scratch / "a b+c [1] {d} 100% #é"
+    [line] = advised(agent.generate(*fluentd.ATTACH), "@include")
+    with agent.attach([{"message": refusal()}], line):
+        assert total(agent.requests(1), REQUESTS) == 1
+
+
+@pytest.mark.parametrize(
+    "flags", [(), ("--input", "@APP", "--select", "stream=std*"), ("--via", "plugin")]
+)
+def test_a_config_in_yaml_takes_the_advised_lines(agent, flags):
+    agent.folder = agent.scratch / "a b+c [1] it's"
+    records = [in_pod(refusal(), pods.pulsar("east"))]
+    source = {
+        "$type": "tail",
+        "tag": "kubernetes.x",
+        "path": str(write_records(agent.scratch / "records", records)),
+        "read_from_head": True,
+        "parse": {"$type": "json"},
+        **({"$label": "@APP"} if "@APP" in flags else {}),
+    }
+    catch_all = "- match: {$tag: '**', $type: stdout}"
+    with with_sidecar(agent) if "plugin" in flags else nullcontext():
+        top, *inner = advised(agent.generate("--kubernetes", *flags), "- !include")
+        label = ["- label:", "    $name: '@APP'", "    config:"]
+        rest = (
+            [*label, *(f"      {line}" for line in [*inner, catch_all])] if inner else [catch_all]
+        )
+        own = agent.scratch / "own.yaml"
+        own.write_text("\n".join(["config:", f"- source: {json.dumps(source)}", top, *rest]))
+        # The sidecar is reached directly, whatever proxy the environment names.
+        env = os.environ | {"HTTP_PROXY": f"http://127.0.0.1:{free_port()}"}
+        with running(fluentd.command(agent.folder, own), agent.log, env=env):
+            assert total(agent.requests(1), REQUESTS, cluster="east") == 1
+    delivered = re.findall(r" kubernetes.x: (.*)", agent.log.read_text())
+    assert list(map(json.loads, delivered)) == records
 
 
 def test_a_record_on_which_another_filter_raises_still_goes_on(agent):
@@ -199,46 +244,21 @@ def test_copied_labels_are_capped_and_totals_stay_exact(agent):
     assert (total(series, REQUESTS), total(series, REQUESTS, site="__other__")) == (1020, 20)
 
 
-def in_pod(name, labels, log, field):
-    """Records as the daemonset's parser and its kubernetes_metadata filter leave them."""
-    metadata = {"namespace_name": f"ns-{name}", "pod_name": f"{name}-0", "labels": labels}
-    parsed = json.loads if field is None else lambda line: {field: line + "\n" * (field == "log")}
-    lines = log.read_text().split("\n")[:-1]
-    return [{**parsed(line), "stream": "stdout", "kubernetes": metadata} for line in lines]
+def in_pod(line, labels):
+    """As the daemonset's parser and its kubernetes_metadata filter leave it."""
+    metadata = {"namespace_name": "prod", "pod_name": "pod-0", "labels": labels}
+    text = {"log": line + "\n"} if "app" in labels else {"message": line}
+    fields = json.loads(line) if line.startswith('{"') else text
+    return {**fields, "stream": "stdout", "kubernetes": metadata}
 
 
-def pulsar(cluster, component):
-    return {"app": "pulsar", "cluster": cluster, "component": component}
-
-
-def strimzi(cluster, dot="."):
-    names = {"kind": "Kafka", "name": f"{cluster}-kafka", "cluster": cluster}
-    return {"cluster": "not-this"} | {f"strimzi{dot}io/{k}": value for k, value in names.items()}
-
-
-PODS = {
-    "east": (pulsar("east", "proxy"), PROXY_LOG, "log"),
-    "west": (pulsar("west", "broker"), LOGS / "pulsar-5.0.2/broker.otel.json", None),
-    "bus": (strimzi("bus"), LOGS / "kafka-4.4.0-kraft/kafka-authorizer.log", "message"),
-    "old": (strimzi("old", "_"), LOGS / "kafka-3.9.1-zk/kafka-authorizer.log", "log"),
-}
-
-
-def counters(series, **copied):
-    return {
-        (name, labels | frozenset(copied.items())): count
-        for (name, labels), count in without_own(series).items()
-        if name.endswith("_total")
-    }
+def counters(series):
+    return {key: count for key, count in without_own(series).items() if key[0].endswith("_total")}
 
 
 def pods_and_their_series():
-    records = [record for name, pod in PODS.items() for record in in_pod(name, *pod)]
-    records += in_pod("shop", {"app": "shop", "cluster": "east"}, PROXY_LOG, "log")
-    expected = {}
-    for name, (_, log, _) in PODS.items():
-        expected |= counters(counted(log), cluster=name, k8s_namespace=f"ns-{name}")
-    return records, expected
+    every = [*pods.PODS, ("old", pods.strimzi("old", "_"), "kafka-3.9.1-zk/kafka-authorizer.log")]
+    return pods.records_of(every, in_pod), pods.series_of(every)
 
 
 def test_kubernetes_counts_each_cluster_and_no_other_pod(agent):
@@ -249,7 +269,7 @@ def test_kubernetes_counts_each_cluster_and_no_other_pod(agent):
         assert agent.delivered(len(records)) == records
         assert counters(agent.series(bool)) == expected
         event = agent.delivered(1, "events")[0]
-    assert (event["cluster"], event["k8s_namespace"], event["pod"]) == ("east", "ns-east", "east-0")
+    assert (event["cluster"], event["k8s_namespace"], event["pod"]) == ("east", "prod", "pod-0")
 
 
 def test_kubernetes_listens_on_the_pods_address(agent):

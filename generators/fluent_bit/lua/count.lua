@@ -90,11 +90,11 @@ due({ record = <<pack_info>>, due = 0 })
 local events_wanted, ticks = nil, 0
 
 local function keep_event(event, source, record, size)
+  event.<<pod_name>> = lookup(record, POD_FIELD)
   for _, its in ipairs(source.labels) do
     local value = lookup(record, its.field)
     event[its.name] = value and mend(value)
   end
-  event.<<pod_name>> = lookup(record, POD_FIELD)
   if ORIGIN == "file" then event.file = record.file end
   enqueue(event, 512 + size)
 end

@@ -76,7 +76,7 @@ module Denylog
 
   # Which of a tag's records to sample. The gap starts small, so that a wrong field shows at once.
   class Pace
-    WIDEST_GAP = 996 # One in 997, a prime, keeps in step with no rhythm of the log.
+    WIDEST_GAP = <<SAMPLED_ONE_IN - 1>> # One in <<SAMPLED_ONE_IN>>, a prime, keeps in step with no rhythm of the log.
 
     def initialize
       @gap = @left = 0

@@ -1,0 +1,28 @@
+# <<stamp>>. Do not edit: generate it again.
+# Apply it in the agent's namespace, with the labels that your Prometheus selects PodMonitors by.
+apiVersion: monitoring.coreos.com/v1
+kind: PodMonitor
+metadata:
+  name: denylog-<<chart>>
+spec:
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: <<chart>>
+  podMetricsEndpoints:
+    # By number, not by name: declaring our port would replace a release's own list of ports.
+    - path: /metrics
+      honorLabels: true
+      relabelings:
+        - action: keep
+          sourceLabels: [__meta_kubernetes_pod_container_name]
+          regex: <<chart>>
+        - action: replace
+          sourceLabels: [__meta_kubernetes_pod_ip]
+          regex: ([^:]+)
+          replacement: "$1:<<port>>"
+          targetLabel: __address__
+        - action: replace
+          sourceLabels: [__meta_kubernetes_pod_ip]
+          regex: (.*:.*)
+          replacement: "[$1]:<<port>>"
+          targetLabel: __address__
