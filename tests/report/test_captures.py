@@ -186,8 +186,9 @@ def test_the_text_names_every_cause_and_on_request_all_that_a_probe_tried(run, r
     listed = set(re.findall(r"^ ?\d+\. (\w+)", run(*source), re.MULTILINE))
     assert listed == {total["cause"] for total in report(*source)["totals"]}
     [row] = [row for row in rows_of(LOGS / "pulsar-4.2.4") if "requests" in row]
-    words = run(*source, "--limit", 1000).split()
-    assert {request["resource"] for request in row["requests"]} <= set(words)
+    for flags in (["--limit", 1000], ["--format", "html"]):
+        names = re.findall(r"persistent://[-\w/]+", run(*source, *flags))
+        assert {request["resource"] for request in row["requests"]} <= set(names)
 
 
 @pytest.mark.parametrize(

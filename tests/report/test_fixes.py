@@ -177,6 +177,11 @@ def test_grants_above_a_pasted_command_are_read(one):
     assert one(refused("cart"), permissions=text)["cause"] == "already_fixed"
 
 
+def test_a_command_of_two_lines_is_no_listing(one):
+    text = "[me@host ~]$ pulsar-admin \\\n  namespaces permissions shop/eu\ncart    [produce]"
+    assert one(refused("cart"), permissions=text)["cause"] == "already_fixed"
+
+
 def test_policies_under_a_wrong_name_are_refused(run, file):
     flag = f"--permissions=shop/us={file(policies(topic={'cart': ['consume']}))}"
     assert "of shop/eu, not of shop/us" in run(file(refused("cart")), flag, status=2)

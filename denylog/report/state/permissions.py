@@ -28,6 +28,7 @@ _PROMPT = re.compile(
 )
 _ROW = re.compile(r"(.*?\S)\s+\[([^\[\]]*)\]")
 _JSON = re.compile(r"^\s*\{\s*[\"}]", re.MULTILINE)
+_LISTING = re.compile(r'\s\[[a-z, ]*\]"?\s*$|^\s*\{', re.MULTILINE)
 _NAMESPACE_KEYS = ("namespace_auth", "namespaceAuthentication")
 _KEYS = (
     _NAMESPACE_KEYS,
@@ -58,7 +59,7 @@ def read(argument: str) -> list[Section]:
         for command, in_command, url, heading, text in zip(*[iter(rest)] * 5, strict=True)
     ]
     # What stands above the first command is a banner, unless it lists grants.
-    if not parts or (place and ("]" in first or "}" in first)):
+    if not parts or (place and _LISTING.search(first)):
         parts.insert(0, (place, first, ""))
     try:
         sections = [Section(name, _full(its), _parsed(text), how) for its, text, how in parts]
