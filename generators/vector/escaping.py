@@ -12,13 +12,13 @@ from denylog.plan.regex import Dialect
 
 RUST = Dialect(start=r"(?s)\A", end=r"\z", atomic="(?:", group="(?P<{}>", in_hex="$'")
 
-_ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}
+_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"})
 _EXPANDED = re.compile(r"\$|\{\{|\}\}|SECRET\[")
 
 
 def string(text: str) -> str:
     """A VRL expression for the text. Older Vectors lack `\\u{..}`, so odd text is percent-coded."""
-    escaped = "".join(_ESCAPES.get(char, char) for char in text)
+    escaped = text.translate(_ESCAPES)
     if escaped.isprintable() and not _EXPANDED.search(escaped):
         return f'"{escaped}"'
     return f'decode_percent("{quote(text, safe=" /:,=")}")'
@@ -26,8 +26,9 @@ def string(text: str) -> str:
 
 def regex(source: str) -> str:
     """A VRL literal for a regex that `RUST` has printed."""
-    shown = "".join(char if char.isprintable() else f"\\x{{{ord(char):X}}}" for char in source)
-    return "r'" + shown.replace("SECRET[", r"SECRE\x54[") + "'"
+    if not source.isprintable():
+        source = "".join(c if c.isprintable() else f"\\x{{{ord(c):X}}}" for c in source)
+    return "r'" + source.replace("SECRET[", r"SECRE\x54[") + "'"
 
 
 def any_of(words: Iterable[str]) -> str:

@@ -79,7 +79,7 @@ class VrlPrinter(Printer):
         """Fields of a home wait for their neighbours, to be set in one statement."""
         waiting: dict[str, Set | Read] = {}
         for statement in block:
-            if not all(_independent(statement, earlier) for earlier in waiting.values()):
+            if not _independent(statement, waiting):
                 yield from self._merged(waiting)
                 waiting = {}
             if isinstance(statement, Set | Read) and statement.name in self.homes:
@@ -165,9 +165,15 @@ class VrlPrinter(Printer):
         yield "}"
 
 
-def _independent(statement: Statement, earlier: Set | Read) -> bool:
-    """Whether the two may run in either order."""
-    return isinstance(statement, Set | Read) and not any(
-        isinstance(reader, Set) and Var(writer.name) in reader.parts
-        for writer, reader in ((earlier, statement), (statement, earlier))
+def _independent(statement: Statement, waiting: Mapping[str, Set | Read]) -> bool:
+    """Whether the statement may run before those that wait."""
+    return (
+        isinstance(statement, Set | Read)
+        and not any(name in waiting for name in _operands(statement))
+        and not any(statement.name in _operands(earlier) for earlier in waiting.values())
     )
+
+
+def _operands(statement: Set | Read) -> list[str]:
+    parts = statement.parts if isinstance(statement, Set) else ()
+    return [part.name for part in parts if isinstance(part, Var)]

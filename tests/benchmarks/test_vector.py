@@ -1,10 +1,13 @@
 """Real Vector: a pipeline alone, with the usual hand-written branch, and with ours.
 
 The pipeline tails a file into a blackhole. CPU time runs from the moment that Vector has started.
+Via the plugin, it includes the sidecar's.
 """
 
 import json
+import sys
 import time
+from contextlib import ExitStack
 from dataclasses import replace
 
 import pytest
@@ -15,9 +18,9 @@ from tests.support import denylog, free_port, need, running, scrape, series_in, 
 
 BROKER = {"app": "pulsar", "component": "broker", "cluster": "east"}
 WORKLOADS = {
-    "1% refusals": {"share": 0.01, "megabytes": 75},
-    "50% refusals": {"share": 0.5, "megabytes": 20},
-    "99% other pods": {"share": 0.01, "megabytes": 0.6},
+    "1% refusals": {"share": 0.01, "megabytes": 50},
+    "50% refusals": {"share": 0.5, "megabytes": 12},
+    "99% other pods": {"share": 0.01, "megabytes": 0.5},
 }
 
 
@@ -86,7 +89,9 @@ def workload(request, tmp_path_factory):
     return request.param, log
 
 
-@pytest.mark.parametrize("branch", ["pass-through", "hand-written", "denylog"])
+@pytest.mark.parametrize(
+    "branch", ["pass-through", "hand-written", "denylog", "denylog via plugin"]
+)
 def test_vector(benchmark, workload, branch, tmp_path_factory):
     need("vector", real_agent=True)
     name, log = workload
@@ -99,8 +104,9 @@ def test_vector(benchmark, workload, branch, tmp_path_factory):
         if branch == "hand-written":
             configs.append(folder / "usual.json")
             configs[-1].write_text(json.dumps(usual_branch(port, pods)))
-        elif branch == "denylog":
+        elif branch != "pass-through":
             flags = ["--input", "app", "--output", folder, "--listen", port]
+            flags += ["--via", "plugin" if "plugin" in branch else "agent"]
             denylog("generate-config", "--target", "vector", *flags, *["--kubernetes"] * pods)
             configs.append(folder / "vector.yaml")
 
@@ -114,17 +120,20 @@ def test_vector(benchmark, workload, branch, tmp_path_factory):
             return sum(usual) + sum(total(series, its) for its in workloads.REFUSAL_COUNTERS)
 
         command = ["vector", "--quiet", *(f"--config={config}" for config in configs)]
-        with running(command, folder / "vector.out") as vector:
+        serve = [sys.executable, "-m", "denylog", "serve", "--listen", port]
+        with ExitStack() as stack:
+            commands = [serve, command] if "plugin" in branch else [command]
+            processes = [stack.enter_context(running(c, folder / "output")) for c in commands]
             assert settle(lambda: scrape(progress), bool)
-            before = measure.so_far(vector)
+            before = sum(measure.so_far(process).cpu for process in processes)
             (folder / "log.in").symlink_to(log.path)
             # Each scrape costs Vector some CPU time too.
-            while vector.poll() is None and delivered() < log.lines:
+            while processes[-1].poll() is None and delivered() < log.lines:
                 time.sleep(1)
             if branch != "pass-through":
                 assert settle(refusals, lambda n: n >= log.refusals) == log.refusals
-            after = measure.so_far(vector)
+            after = [measure.so_far(process) for process in processes]
             assert delivered() == log.lines
-        return measure.Usage(after.cpu - before.cpu, after.megabytes)
+        return measure.Usage(sum(u.cpu for u in after) - before, sum(u.megabytes for u in after))
 
-    measure.record(benchmark, f"Vector, {name}", branch, once, rounds=1)
+    measure.record(benchmark, f"Vector, {name}", branch, once, rounds=2)

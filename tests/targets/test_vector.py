@@ -6,6 +6,7 @@ import re
 import socket
 import subprocess
 import sys
+import time
 
 import pytest
 import yaml
@@ -22,6 +23,7 @@ from tests.support import (
     need,
     running,
     scrape,
+    series_in,
     settle,
     total,
     without_samples,
@@ -154,6 +156,32 @@ def test_a_label_with_ever_new_values_is_capped_too(rig):
         series = rig.series()
     assert total(series, REQUESTS, id="__other__") == 45
     assert sum(name == SAMPLED for name, _ in series) <= 3 * 1000
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        ["--system=pulsar", "--broker-version=4.0.7", "--add-label=client,rule"],
+        ["--system=kafka", "--drop-label=system,role,request,operation,resource_type,resource"],
+    ],
+)
+def test_fewer_rules_and_other_labels(rig, flags):
+    rig.append(TEXT.read_text() + (LOGS / "kafka-4.4.0-kraft/kafka-authorizer.log").read_text())
+    with rig.tailing("--from-start", *flags):
+        rig.reaches(counted(rig.log, *flags))
+        text = scrape(rig.port)
+    assert len(series_in(text)) == len(re.findall(r"^denylog_", text, re.M))
+    assert complaints(rig) == []
+
+
+def test_a_file_that_is_empty_or_missing_at_the_start_counts_from_its_first_line(rig):
+    rig.log.touch()
+    with rig.tailing("--system=pulsar", "--broker-version=4.0.7"):
+        assert settle(rig.series, bool)
+        time.sleep(1)
+        rig.append(refusals("ann"))
+        (rig.logs / "new.log").write_text(refusals("bob"))
+        rig.counts(2)
 
 
 def test_the_sample_is_thin(rig):

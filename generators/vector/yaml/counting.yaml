@@ -47,8 +47,8 @@ transforms:
 <% if programs.labels %>
   <<cap("denylog_sample_cap", "denylog_sampled", most_label_values, "drop_event")>>
 <% endif %>
-  # static_metrics insists on a namespace, which would make each zero a series of its own.
-  <<remap("denylog_started", "denylog_zeros", "del(.namespace)")>>
+  # A namespace, or an empty set of tags, would make each zero a series of its own.
+  <<remap("denylog_started", "denylog_zeros", "del(.namespace)\n.tags = .tags || {}")>>
 sinks:
   denylog_metrics:
     type: prometheus_exporter
