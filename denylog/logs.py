@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import cast
 
 from denylog.errors import DenylogError
+from denylog.legibility import checked
 from denylog.plan import LONGEST_RECORD
 from denylog.plugin.matcher import Matcher
-from denylog.terminal import say
+from denylog.sources import files_under
 
 BLOCK = 1 << 18
 """Small enough to stay in the processor's cache while it is searched."""
-SAMPLED_LINES = 20
 
 
 def blocks(stream: io.BufferedIOBase, *, prompt: bool = False) -> Iterator[bytes]:
@@ -35,7 +35,7 @@ def read_logs(names: Iterable[str], matcher: Matcher) -> Iterator[tuple[str, Ite
     files = _files(names)
     with _progress(files) as advance:
         for name in files:
-            yield name, _checked(name, _read(name, advance), matcher)
+            yield name, checked(name, _read(name, advance), matcher)
 
 
 def _files(names: Iterable[str]) -> list[str]:
@@ -46,7 +46,7 @@ def _files(names: Iterable[str]) -> list[str]:
         if name == "-":
             found[name] = name
         elif path.is_dir():
-            inside = [p for p in sorted(path.rglob("[!.]*")) if p.is_file()]
+            inside = files_under(path)
             if not inside:
                 raise DenylogError(f"there is no file in {name}")
             for file in inside:
@@ -76,35 +76,6 @@ def _read(name: str, advance: Callable[[int], object] | None) -> Iterator[bytes]
         raise DenylogError(f"cannot read {name}: the gzip data is damaged") from None
     except OSError as error:
         raise DenylogError(f"cannot read {name}: {error.strerror}") from None
-
-
-def _checked(name: str, source: Iterator[bytes], matcher: Matcher) -> Iterator[bytes]:
-    """A silent zero is the worst answer, so try lines until one fits a layout."""
-    first = b""
-    for block in source:
-        first = first or block.lstrip()[:64]
-        lines = block.split(b"\n", SAMPLED_LINES)[:-1]
-        texts = (line[:LONGEST_RECORD].decode(errors="replace") for line in lines)
-        hits = (line.decode(errors="replace") for _, line in matcher.candidates(block))
-        rest = (line.decode(errors="replace") for line in block[-BLOCK // 16 :].split(b"\n"))
-        fits = any(matcher.sample(t) == "ok" for part in (texts, hits, rest) for t in part)
-        yield block
-        if fits:
-            yield from source
-            return
-    if first:
-        say(
-            f"warning: no line of {name} fits a known layout, so its refusals may go uncounted; "
-            + _advice(first)
-        )
-
-
-def _advice(start: bytes) -> str:
-    if start.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return "it is UTF-16, so convert it to UTF-8"
-    if start.startswith((b"PK\x03\x04", b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")):
-        return "it is compressed, and not with gzip, so unpack it"
-    return "give its Log4j pattern or configuration file with --layout"
 
 
 @contextmanager

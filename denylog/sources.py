@@ -27,11 +27,15 @@ def rule_files(own: Iterable[str | Path] = ()) -> RuleFiles:
 
 
 def yaml_files(folder: Path) -> list[Path]:
-    """Hidden names are editors' copies, or the second view of a mounted ConfigMap."""
+    return [path for path in files_under(folder) if path.suffix.lower() in (".yaml", ".yml")]
+
+
+def files_under(folder: Path) -> list[Path]:
+    """Hidden names are editors' copies, snapshots, or the second view of a mounted ConfigMap."""
     return sorted(
         path
         for path in folder.rglob("*")
-        if path.suffix.lower() in (".yaml", ".yml")
+        if path.is_file()
         and not any(part.startswith(".") for part in path.relative_to(folder).parts)
     )
 

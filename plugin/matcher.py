@@ -82,10 +82,16 @@ class Matcher:
         ]
         return self.compile((*plan.fields, *client, *plan.labels), lines)
 
-    @cached_property
-    def sample(self) -> Stages[str]:
+    def sample(
+        self, text: str, origin: Origin = "file", record: Mapping[str, Any] | None = None
+    ) -> str:
         """Whether a record can be read: ok, no_field or no_layout."""
-        return self.function([(*self.plan.envelope, *self.plan.sample), "return result"])
+        return self.legibility(text, origin, record)[0]
+
+    @cached_property
+    def legibility(self) -> Stages[tuple[str, str]]:
+        """The same, and the line without its wrappers."""
+        return self.function([(*self.plan.envelope, *self.plan.sample), "return result, line"])
 
     @cached_property
     def trace(self) -> Stages[dict[str, Any]]:

@@ -5,7 +5,7 @@ format: 1
 text:
   pulsar: '%d [%t] %-5level %logger{36} - %msg %X%n'
   kafka: '[%d] %p %m (%c)%n'
-  strimzi: '%d %-5p [%t] %c{1}:%L - %m%n'
+  strimzi: '%d %-5p [%t] %c{1}%notEmpty{:%L} - %m%n'
   strimzi-log4j1: '%d %p %m (%c) [%t]%n'
 
 # A JSON layout is known by its key for the logger.
@@ -27,7 +27,7 @@ json:
 
 # Any other JSON: a wrapper around a line, or a record that an agent has parsed.
 parsed:
-  message: [Body, message, log, MESSAGE]
+  message: [Body, message, log, MESSAGE, msg]
   logger: [logger, logger_name, loggerName]
   stamp: [timestamp, time]
   level: [level]
@@ -39,7 +39,7 @@ wrappers:
   cri: '{_:[0-9T:.Z+-]} std{_:[a-z]} {_:[FP]} {line}'
   byte-order-mark: "\uFEFF{line}"
   kubectl-prefix: '[pod/{_:token}] {line}'
-  compose: '{_:[A-Za-z0-9_.-]}{_:[ ]}| {line}'
+  compose: '{_:[A-Za-z0-9_.@-]}{_:[ ]}| {line}'
   syslog:
     - '\<{_:number}>1 {_:token} {_:token} {_:token} {_:token} {_:token} <-|[{_}]> {line}'
     - '\<{_:number}>{line}'
@@ -52,8 +52,9 @@ wrappers:
 # These could be the first words of a message, so they hold only if a layout follows.
 loose_wrappers:
   stern:
-    - '{_:[a-z0-9.-]} {_:[a-z0-9.-]} {_:[a-z-]} {line}'
+    - '{_:[a-z0-9.-]} {_:[a-z0-9.-]} {_:[a-z-]}<|{_:number}> {line}'
     - '{_:[a-z0-9.-]} {_:[a-z0-9.-]} {line}'
+  grep: '{_:[A-Za-z0-9_/-]}.log:<{_:number}:|>{line}'
   indent: '{_:[ ]}{line}'
 
 # Lines that start so need no closer look.

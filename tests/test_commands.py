@@ -7,6 +7,7 @@ import pty
 import re
 import subprocess
 import sys
+import tarfile
 import time
 from collections import Counter
 
@@ -34,7 +35,9 @@ def mixed():
 
 
 def test_promtool_accepts_the_counters():
-    text = denylog("count", *CAPTURES).stdout
+    done = denylog("count", *CAPTURES)
+    text = done.stdout
+    assert done.stderr == ""
     assert 'denylog_failed_logins_total{system="kafka"' in text
     subprocess.run([need("promtool"), "check", "metrics"], input=text.encode(), check=True)
 
@@ -138,6 +141,8 @@ def test_a_folder_is_read_whole_and_each_file_once(tmp_path):
     (tmp_path / "old").mkdir()
     (tmp_path / "a.log").write_text(DENIED.format("ann", "t"))
     (tmp_path / "old/b.log.gz").write_bytes(gzip.compress(DENIED.format("bob", "t").encode()))
+    (tmp_path / ".snapshot").mkdir()
+    (tmp_path / ".snapshot/a.log").write_text(DENIED.format("ann", "t"))
     (tmp_path / "latest").symlink_to("a.log")
     found = events_of(".", "a.log", cwd=tmp_path)
     assert [(event["role"], event["file"]) for event in found] == [
@@ -153,6 +158,7 @@ def test_a_folder_is_read_whole_and_each_file_once(tmp_path):
         (f"2027-01-02 10:00:00 WARN ServerCnx: {PRODUCE}ann\n".encode(), "--layout"),
         (f"{PRODUCE}ann\n".encode(), "--layout"),
         (DENIED.encode("utf-16"), "UTF-16"),
+        (f"{START}Started\n{STAMP} WARN ServerCnx: {PRODUCE}ann\n".encode(), "went uncounted"),
     ],
 )
 def test_a_file_that_fits_no_layout_is_not_a_silent_zero(content, words):
@@ -170,6 +176,7 @@ def test_a_long_banner_before_the_log_is_no_cause_for_a_warning():
     [
         (["count", "absent.log"], "absent.log: no such file"),
         (["count", "cut.gz"], "cut.gz: the gzip data is cut off"),
+        (["count", "logs.tgz"], "a tar archive"),
         (["count", "-", "--system", "mqtt"], "unknown system"),
         (["count", "-", "--broker-version", "new"], "not a version"),
         (["count", "-", "--add-label", "colour"], "no label 'colour'"),
@@ -185,6 +192,8 @@ def test_a_long_banner_before_the_log_is_no_cause_for_a_warning():
 )
 def test_bad_input_gets_one_sentence(tmp_path, args, words):
     (tmp_path / "cut.gz").write_bytes(gzip.compress(BROKER.read_bytes())[:9000])
+    with tarfile.open(tmp_path / "logs.tgz", "w:gz") as archive:
+        archive.add(BROKER, "broker.log")
     (tmp_path / "vector.yaml").write_text("sources: {}\n")
     done = denylog(*args, status=2, cwd=tmp_path)
     assert (done.stdout, done.stderr.count("\n")) == ("", 1)

@@ -141,6 +141,25 @@ def test_a_bare_message_counts_in_a_file_only_if_that_is_the_layout(run):
     assert [event["role"] for event in found] == ["ann"] * 3
 
 
+def test_the_forms_that_agents_and_pastes_leave(run):
+    parsed = {"stream": "stdout", "logger": CNX, "level": "WARN"}
+    kafka = "[2027-01-02 10:00:00,123] INFO Principal = ann is Denied Operation = Read from host = "
+    lines = [
+        json.dumps({**parsed, "message": PRODUCE + "ann"}),
+        json.dumps({**parsed, "msg": PRODUCE + "ann"}),
+        f"{PREFIX}{PRODUCE}ann\n\tat a.b.C.run()",
+        f"{PREFIX}\x1b[33m{PRODUCE}ann\x1b[m",
+        f"{PREFIX}{PRODUCE}ann".replace("not", "\x1b[01;31m\x1b[Knot\x1b[m\x1b[K"),
+        f"logs/broker.log:12:{PREFIX}{PRODUCE}ann",
+        f"data broker-0 c1 {PREFIX}{PRODUCE}ann",
+        kafka + "10.0.0.7 on resource = Group:LITERAL:g for request = Fet",
+        PREFIX + "Failed to open persistent://a/b/denied-payments: Namespace not found",
+    ]
+    *found, none = run.events(lines)
+    assert [event["role"] for event in found] == ["ann"] * 8
+    assert (found[-1]["resource"], none) == ("g", None)
+
+
 def test_odd_records_give_nothing_and_harm_no_other(run):
     odd = [
         {},
@@ -172,6 +191,7 @@ def test_bad_bytes_and_long_names(run):
         b"a\xff\xfe\xc3b\xe2\x82": ("a\ufffdb\ufffd",) * 2,
         b"\xed\xa0\x80x\xc0\xaf": ("\ufffdx\ufffd",) * 2,
         b"a\x00b\x7f\xc2\x85": ("a\x00b\x7f\x85", "a\ufffdb\ufffd\ufffd"),
+        b"ad\x1b[0min": ("ad\x1b[0min", "ad\ufffd[0min"),
         b"x" * 8000: ("x" * 8000, "x" * 200),
         ("a" + "東" * 100).encode(): ("a" + "東" * 100, "a" + "東" * 66),
         ("ab" + "🙂" * 60).encode(): ("ab" + "🙂" * 60, "ab" + "🙂" * 49),

@@ -23,6 +23,20 @@ def event(layout, line):
         (PATTERN, LINE, "2027-01-02T10:00:00"),
         (PATTERN, LINE.replace("  ", " "), "2027-01-02T10:00:00"),
         ("%p %c: %m%n", f"WARN {CNX}: {OLD}", None),
+        ("%p %c: %m%n", f"WARN {CNX}: {OLD} {{}}", None),
+        ("%p %c %x - %m%n", f"WARN {CNX}  - {OLD}", None),
+        ("%p %c %X{user} %m%n", f"WARN {CNX}  {OLD}", None),
+        ("%p %c %X{user} %m%n", f"WARN {CNX} bob {OLD}", None),
+        ("%p %C: %m %ex%n", f"WARN org.example.Caller: {OLD} ", None),
+        ("%p %-20.-20c: %m%n", f"WARN {CNX[:20]}: {OLD}", None),
+        ("%d{yyyy-MM-dd hh:mm:ss a} %m", f"2027-01-02 10:00:00 PM {OLD}", None),
+        ("%d %m%n", f"2027-01-02T10:00:00,123 [t] WARN {CNX} - {OLD}", "2027-01-02T10:00:00.123"),
+        ("%m", f"20270102T100000,123 WARN [t] {CNX} - {OLD}", None),
+        (
+            '{"ts":"%d","cls":"%c","text":"%enc{%m}{JSON}"}%n',
+            f'{{"ts":"2027-01-02 10:00:00,123","cls":"{CNX}","text":"{OLD}"}}',
+            "2027-01-02T10:00:00.123",
+        ),
         ("%p %-12t %m%n", f"WARN io-1         {OLD}", None),
         (
             "%5p [%15.15t] %-40.40c{1.} : %m%n%ex",
@@ -104,7 +118,8 @@ FILES = {
 Configuration:
   Properties:
     Property:
-      - {{name: pulsar.log.pattern, value: "{PATTERN}"}}
+      - {{name: other, value: ""}}
+      - {{value: "{PATTERN}", name: pulsar.log.pattern}}
   Appenders:
     Console:
       PatternLayout:
@@ -137,6 +152,7 @@ def test_a_brokers_own_configuration(tmp_path, name, saved):
     ("name", "content", "words"),
     [
         ("a.xml", "<Configuration>", "cannot read"),
+        ("b.properties", "a.layout.pattern=${sys:form}", r"b\.properties: .* value of the lookup"),
         ("a.properties", "log4j.rootLogger=INFO", "no PatternLayout"),
         ("a.yaml", "a: &a [*a, *a]", "too large"),
     ],

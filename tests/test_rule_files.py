@@ -1,6 +1,7 @@
 import pytest
 
 from denylog.errors import DenylogError, RuleError
+from denylog.model import COUNTED_KINDS
 from denylog.options import Options
 from denylog.plan.load import load_plan
 from denylog.plugin.matcher import Matcher
@@ -60,6 +61,13 @@ def test_a_rule_file_loads_however_it_was_saved(tmp_path, content):
         ("logger: com.example.Policy", "versions: 5 to 6", 6, 15, "not a range"),
         ("logger: com.example.Policy", "maps: none", 6, 11, "unknown map"),
         ("logger: com.example.Policy", "when: {rle: x}", 6, 12, "unknown field"),
+        (
+            "{resource}'",
+            "{x}'\n        refine: {x: 'a {resource}'}\n        unless: {resource: b}",
+            10,
+            18,
+            "can only test",
+        ),
         ("id: own.policy", "id: kafka.login", 4, 5, "already a rule of kind login"),
         ("format: 1", "format: 2", 1, 9, "reads format 1"),
         ("format: 1\n", "", 1, 1, "must state its format"),
@@ -98,6 +106,28 @@ rules:
     assert matcher(tmp_path, added).tally(line.encode()) == {
         ("denylog_denied_permissions_total", "pulsar", "ann", "produce", "topic", "orders"): 1
     }
+
+
+@pytest.mark.parametrize("kind", ["ignore", "detail"])
+@pytest.mark.parametrize("line", ["[/10.0.0.7:1] {} with role probe", "{} {{principal=probe}}"])
+def test_a_users_rule_comes_before_a_built_in_one(tmp_path, kind, line):
+    own = (
+        RULE.partition("'")[0]
+        .replace("permission", kind)
+        .replace("com.example.Policy", "ServerCnx")
+    )
+    (tmp_path / "own.yaml").write_text(own + "'{_}not authorized to Produce{_}'")
+    text = f"{STAMP} [io] WARN  ServerCnx - " + line.format("Client is not authorized to Produce")
+    counting = Matcher(load_plan(Options(rules=tmp_path), COUNTED_KINDS))
+    assert counting.series(text.replace("Produce", "subscribe"))
+    assert counting.series(text) is None
+
+
+def test_words_added_to_a_map_leave_the_others(tmp_path):
+    added = "format: 1\nsystem: pulsar\nmaps: {pulsar_login: {from: why, to: reason, values: {expired: stale}}}"
+    line = f"{STAMP} [io] WARN  ProxyConnection - [/10.0.0.7:1] Unable to authenticate: \njavax.naming.E: "
+    found = [matcher(tmp_path, added).event(line + why)["reason"] for why in ("stale", "No token")]
+    assert found == ["expired", "missing"]
 
 
 def test_a_changed_file_is_read_again_and_changes_the_digest(tmp_path):

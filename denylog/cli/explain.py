@@ -19,6 +19,7 @@ from denylog.terminal import printable
 Rows = Iterator[tuple[str, str]]
 
 _LAYOUTS = {
+    "": "none, which a line of a file needs: give yours with --layout, or %m for bare messages",
     BARE: "none: a bare message, which counts in an agent's field but not in a file",
     CUT: "the start of one: the line is cut short, or has another layout",
 }
@@ -49,7 +50,7 @@ def _stages(matcher: Matcher, text: str) -> Rows:
     yield "prefilter", f"passes, on {held[0]!r}" if held else "stops it: no literal of the pack"
     if seen["line"] and seen["line"] != text.rstrip("\r\n") and seen["layout"] != BARE:
         yield "unwrapped", seen["line"]
-    yield "layout", _LAYOUTS.get(seen["layout"], seen["layout"] or "none")
+    yield "layout", _LAYOUTS.get(seen["layout"], seen["layout"])
     yield from ((name, seen[name]) for name in ("stamp", "level", "thread", "logger") if seen[name])
     yield "message", seen["message"]
     if seen["map"] and seen["map"] not in seen["message"]:
@@ -58,7 +59,8 @@ def _stages(matcher: Matcher, text: str) -> Rows:
         yield "cause", seen["cause"]
 
     fitting = Probe(matcher).fitting(text, "record")
-    if match := next((pair for pair in fitting if pair[0].id == seen["rule"]), None):
+    # Without an event, a rule that fits is one for a look-alike or for ordinary traffic.
+    if match := next((p for p in fitting if p[0].id == seen["rule"] or not seen["kind"]), None):
         rule, variant = match
         yield "rule", f"{rule.id} ({rule.kind}), for {rule.system} {variant.versions}"
         yield from (("", part) for part in (rule.about, variant.message.text) if part)
@@ -66,8 +68,10 @@ def _stages(matcher: Matcher, text: str) -> Rows:
         yield "rule", "none"
     if seen["kind"]:
         yield from _event(matcher, text, seen)
-    echo = list(_echo(pack, text)) if seen["kind"] in ("", "detail", "unrecognized") else []
-    yield from echo if not match or "echo" in match[0].id else ()
+    elif match:
+        yield "counts in", "nothing: it is no refusal"
+    echo = list(_echo(pack, text)) if seen["kind"] in ("", "detail") else []
+    yield from echo if not match or match[0].id.endswith((".echo", ".client")) else ()
     if not match and not echo:
         yield from _miss(pack, seen)
 

@@ -8,7 +8,8 @@ from denylog.patterns import DIGIT, NUMBER, Pattern, Run, Typed, join
 # The date holds no colon, so a stamp cannot swallow a wrapper's stamp in front of it.
 _CLOCK = (DIGIT, Run(ascii_letters + digits + " ./_-", optional=True), ":", Run(digits + ":,.+Z-"))
 _ZONE = (" ", Run(ascii_uppercase + "+-", many=False), Run(ascii_letters + digits + ":/_+-"))
-ANY_STAMP: tuple[tuple[str | Run, ...], ...] = (_CLOCK, (*_CLOCK, *_ZONE), (NUMBER,))
+_NO_CLOCK = (DIGIT, Run(digits + "T,.-"))
+ANY_STAMP: tuple[tuple[str | Run, ...], ...] = (_CLOCK, (*_CLOCK, *_ZONE), _NO_CLOCK)
 
 _NAMED = {
     "ABSOLUTE": "HH:mm:ss,SSS",

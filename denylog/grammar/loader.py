@@ -36,24 +36,25 @@ def load_pack(files: RuleFiles) -> Pack:
     for keys in contents.values():
         for name, node in keys["maps"].pairs() if "maps" in keys else ():
             new = read_map(name, node)
-            older = maps[new.name].values if new.name in maps else ()
-            maps[new.name] = replace(new, values=new.values + older)
+            if old := maps.get(new.name):
+                if new.field != old.field:
+                    raise node.error(f"the map {new.name} already sets {old.field}")
+                sources = tuple(dict.fromkeys(old.sources + new.sources))
+                new = replace(new, sources=sources, values=new.values + old.values)
+            maps[new.name] = new
 
     rules: dict[str, Rule] = {}
-    own: set[str] = set()
     for path, keys in contents.items():
         for node in keys["rules"].items() if "rules" in keys else ():
             rule = read_rule(node, name_of(keys["system"]), rules, maps)
-            if rule.id not in rules and RULES not in path.parents:
-                own.add(rule.id)
-            rules[rule.id] = rule
+            is_own = rule.id not in rules and RULES not in path.parents
+            rules[rule.id] = replace(rule, own=rule.own or is_own)
 
     return Pack(
         version=catalogue["version"].text(),
         digest=digest(files),
         systems=_read_systems(contents.values()),
-        # A user's rule is tried before a built-in one.
-        rules=tuple(sorted(rules.values(), key=lambda rule: rule.id not in own)),
+        rules=tuple(sorted(rules.values(), key=lambda rule: not rule.own)),
         maps=tuple(maps.values()),
         layouts=layouts,
         metrics=tuple(map(_read_metric, catalogue["metrics"].items())),

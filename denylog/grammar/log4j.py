@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise, product
 from math import prod
 from string import ascii_letters, ascii_uppercase, digits
@@ -25,10 +25,9 @@ _SPELLINGS: dict[str, Pattern] = {
     "t thread tn threadName": (Gap("thread"),),
     "c logger": (Typed("logger", (_NAME,)),),
     "m msg message": (_MESSAGE,),
-    "C class": (Typed("class", (_NAME,)),),
     "L line": (Run(digits + "?-", optional=True),),
     "T tid threadId tp threadPriority r relative N nano sn sequenceNumber": (NUMBER,),
-    "F file M method l location pid processId u uuid fqcn endOfBatch": (TOKEN,),
+    "C class F file M method l location pid processId u uuid fqcn endOfBatch": (TOKEN,),
     "x NDC marker markerSimpleName K map MAP": (Gap(),),
     "n ex exception throwable xEx xException xThrowable rEx rException rThrowable": (),
 }
@@ -77,21 +76,23 @@ def compile_layout(name: str, source: str, *, any_date: bool = False) -> TextLay
     # A map right after the message is read with it, as only the rules can tell where it starts.
     line, trailing_map = _TRAILING_MAP.subn(r"\1", source.replace("\\t", "\t").removesuffix("\\n"))
     compiler = _Compiler(source, any_date)
-    patterns = [compiler.finish(pieces) for pieces in compiler.readings(line)]
-    cut = [
-        (*pattern[:i], Gap("message"))
-        for pattern in patterns
-        for i, piece in enumerate(pattern)
-        if piece == Gap("message", last=True)
-    ]
-    return TextLayout(
-        name,
-        source,
-        tuple(dict.fromkeys(patterns)),
-        tuple(dict.fromkeys(cut)),
-        bool(trailing_map),
-        compiler.date,
-    )
+    patterns = list(dict.fromkeys(map(compiler.finish, compiler.readings(line))))
+    # The usual reading is enough for the rare line that is cut.
+    usual = patterns[0]
+    last = Gap("message", last=True)
+    cut = [(*usual[: usual.index(last)], _MESSAGE)] if last in usual else []
+    # A map may follow in any case: in a rolling upgrade the pattern gains one.
+    ends_in_message = bool(trailing_map) or usual[-1] == _MESSAGE
+    return TextLayout(name, source, tuple(patterns), tuple(cut), ends_in_message, compiler.date)
+
+
+def json_keys(source: str) -> dict[str, str]:
+    """For a pattern that writes JSON: the key of its message, logger and so on."""
+    found = re.findall(r'"([^"]+)" *: *"(?:%enc(?:ode)?\{)?%[-.\d]*([A-Za-z]+)', source)
+    fields = {"d": "stamp", "date": "stamp", "p": "level", "level": "level"}
+    fields |= {name: field for name, pieces in _SIMPLE.items() for field in names(pieces)}
+    keys = {fields[name]: key for key, name in reversed(found) if name in fields}
+    return keys if source.lstrip().startswith("{") and "message" in keys else {}
 
 
 class _Compiler:
@@ -120,6 +121,9 @@ class _Compiler:
         assert width
         if width[3] and "-" not in width[3] and (_MESSAGE,) in readings:
             raise self.error(f"%{conversion.width}{conversion.name} drops the start of a message")
+        if width[3] and "-" in width[3] and readings == [_SIMPLE["c"]]:
+            # It cuts off the end of the name, which is all that the rules go by.
+            readings = [(_NAME,)]
         if not width[2]:
             return readings
         return [(*r, SPACES) if width[1] else (SPACES, *r) for r in readings]
@@ -155,7 +159,8 @@ class _Compiler:
     def finish(self, pieces: Pattern) -> Pattern:
         """Let spaces stretch, and keep to what can be scanned in linear time."""
         if pieces.count(_MESSAGE) != 1:
-            raise self.error("it needs the message, %m, exactly once")
+            hint = "; put the value of the lookup in its place" if "${" in self.source else ""
+            raise self.error(f"it needs the message, %m, exactly once{hint}")
         done = _spaced(_named_once(pieces))
         for left, right in pairwise(done):
             if isinstance(left, Gap) and not isinstance(right, str):
@@ -167,15 +172,14 @@ class _Compiler:
 
 
 def _named_once(pieces: Pattern) -> Iterator[Piece]:
-    """A second %d is only skipped, and %C stands in for a missing %c."""
-    taken = {"class"}
-    alias = {} if "logger" in names(pieces) else {"class": "logger"}
+    """A second %d is only skipped."""
+    taken = set()
     for piece in pieces:
         if not isinstance(piece, Typed | Gap):
             yield piece
-        elif (name := alias.get(piece.name, piece.name)) not in taken:
-            taken.add(name)
-            yield replace(piece, name=name)
+        elif piece.name not in taken:
+            taken.add(piece.name)
+            yield piece
         else:
             yield from piece.parts if isinstance(piece, Typed) else [Gap()]
 
@@ -196,12 +200,14 @@ def _spaced(pieces: Iterable[Piece]) -> list[Piece]:
         after_gap = bool(done) and isinstance(done[-1], Gap)
         done += [" "] if " " in blank else []
         # Padding after a gap is left to the gap: a search for many spaces is not linear.
-        if blank and (not after_gap or (" " in blank and piece == _MESSAGE)):
+        # Nor may it take the space that follows a skipped value, which is often empty.
+        takes_more = " " in blank and piece == _MESSAGE if after_gap else piece != Gap()
+        if blank and takes_more:
             done.append(SPACES)
         if not (after_gap and piece == done[-1] == Gap()):
             done.append(piece)
         blank = []
-    return done
+    return [*done, " "] if " " in blank and done[-1:] == [_MESSAGE] else done
 
 
 def _only_line_breaks(options: list[str]) -> bool:

@@ -79,17 +79,14 @@ def _from_xml(element: ElementTree.Element, parent: str) -> Iterator[tuple[str, 
     path = f"{parent}.{tag}"
     yield from ((f"{path}.{key}", value) for key, value in sorted(element.items()))
     text = (element.text or "").strip()
-    yield f"{path}.value" if tag.lower() == "property" else path, text
+    is_value = tag.lower() == "property" and "value" not in element.attrib
+    yield f"{path}.value" if is_value else path, text
     for child in element:
         yield from _from_xml(child, path)
 
 
 def _properties(settings: Settings) -> dict[str, str]:
     found = {key.removeprefix("property."): value for key, value in settings}
-    name = ""
-    for key, value in settings:
-        if key.lower().endswith(".property.name"):
-            name = value
-        elif key.lower().endswith(".property.value") and value:
-            found[name] = value
-    return found
+    names = [value for key, value in settings if key.lower().endswith(".property.name")]
+    values = [value for key, value in settings if key.lower().endswith(".property.value")]
+    return found | dict(zip(names, values, strict=False))

@@ -118,7 +118,7 @@ def _read_variant(
         needs_logger="needs_logger" in keys and keys["needs_logger"].flag(),
         place=node.place,
     )
-    _check_fields(variant, own, [p for k in ("when", "unless", "refine") for p in both(k)])
+    _check_fields(variant, own, [(k, p) for k in ("when", "unless", "refine") for p in both(k)])
     for wording in variant.message.wordings:
         if variant.decided_by and not any(
             variant.decided_by in t for t in literals(wording.pattern)
@@ -135,7 +135,7 @@ def _fields(template: Template) -> tuple[set[str], set[str]]:
     )
 
 
-def _check_fields(variant: Variant, keys: dict[str, Node], tests: list[Node]) -> None:
+def _check_fields(variant: Variant, keys: dict[str, Node], tests: list[tuple[str, Node]]) -> None:
     """A field is an event's, or a scratch name that a test reads; anything else is a typo."""
     tested = {name for name, _ in (*variant.when, *variant.unless, *variant.refine)}
     sources = [(keys["message"], *_fields(variant.message))]
@@ -143,7 +143,7 @@ def _check_fields(variant: Variant, keys: dict[str, Node], tests: list[Node]) ->
         free = {a.field for a in variant.attributes if a.field and not a.choices}
         chosen = {a.field for a in variant.attributes if a.field and a.choices}
         sources.append((keys["attributes"], free, chosen))
-    for mapping in tests:
+    for _, mapping in tests:
         for _, value in mapping.pairs():
             sources += [(t, *_fields(t.parsed(parse_template))) for t in value.items()]
     for node, free, chosen in sources:
@@ -157,6 +157,9 @@ def _check_fields(variant: Variant, keys: dict[str, Node], tests: list[Node]) ->
             if name in ENVELOPE_FIELDS or name not in (*_SETTABLE, *_CAPTURABLE, *tested):
                 raise node.error(unknown("field", name, _CAPTURABLE), offset)
     given = [*ENVELOPE_FIELDS, *sorted(n for _, free, chosen in sources for n in free | chosen)]
-    for mapping in tests:
+    # Conditions are tested before anything is refined, and choices are settled by the template.
+    testable = {*ENVELOPE_FIELDS, *sources[0][1], *(a.field for a in variant.attributes or ())}
+    for kind, mapping in tests:
         for key, _ in mapping.pairs():
-            key.word(given, "field")
+            if key.word(given, "field") not in testable and kind != "refine":
+                raise key.error(f"`{kind}` can only test a free field of the message or attributes")

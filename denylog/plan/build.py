@@ -1,14 +1,15 @@
 """Narrow a pack to the options, and work out its plan."""
 
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from denylog.errors import DenylogError
-from denylog.grammar.log4j import compile_layout
-from denylog.model import OPEN_FIELDS, Pack, TextLayout
+from denylog.grammar.log4j import compile_layout, json_keys
+from denylog.model import OPEN_FIELDS, Layouts, Pack, TextLayout
 from denylog.options import Options
-from denylog.patterns import Gap
+from denylog.patterns import SPACES
 from denylog.plan import Plan, cleanup
 from denylog.plan.counters import counters
 from denylog.plan.dispatch import dispatch
@@ -22,10 +23,10 @@ def build_plan(
 ) -> Plan:
     if options.max_series < 1:
         raise DenylogError("the series cap must be at least 1")
-    own = _own_layouts(options, layout_files)
-    framed = [layout for layout in own if layout.patterns != ((Gap("message"),),)]
-    pack = _narrowed(pack, options)
-    pack = replace(pack, layouts=replace(pack.layouts, text=(*framed, *pack.layouts.text)))
+    sources = _sources(options, layout_files)
+    bare = {source for source in sources if re.fullmatch(r"%(m|msg|message)(%n)?", source.strip())}
+    layouts = _with_own(pack.layouts, {s: file for s, file in sources.items() if s not in bare})
+    pack = replace(_narrowed(pack, options), layouts=layouts)
     wanted = replace(pack, rules=tuple(rule for rule in pack.rules if rule.kind in kinds))
     literals = prefilter(wanted)
     # Rules that are not wanted still keep their lines from being `unrecognized`.
@@ -35,7 +36,7 @@ def build_plan(
     return Plan(
         pack=pack,
         prefilter=literals,
-        envelope=envelope(pack.layouts, bare_lines=len(framed) < len(own)),
+        envelope=envelope(pack.layouts, bare_lines=bool(bare)),
         dispatch=dispatch(replace(pack, rules=tuple(muted)), literals.literals),
         fields=cleanup.fields(wanted),
         client=cleanup.client(),
@@ -47,16 +48,38 @@ def build_plan(
     )
 
 
-def _own_layouts(options: Options, files: Mapping[str, bytes]) -> list[TextLayout]:
-    patterns: list[str] = []
+def _sources(options: Options, files: Mapping[str, bytes]) -> dict[str, str]:
+    """Each of the user's Log4j patterns, with the file that it is from."""
+    sources: dict[str, str] = {}
     for layout in map(str, options.layouts):
         if layout in files:
             from denylog.grammar.log4j_files import patterns_in
 
-            patterns += patterns_in(Path(layout), files[layout])
+            sources |= dict.fromkeys(patterns_in(Path(layout), files[layout]), layout)
         else:
-            patterns.append(layout)
-    return [compile_layout("custom", pattern) for pattern in dict.fromkeys(patterns)]
+            sources[layout] = ""
+    return sources
+
+
+def _with_own(layouts: Layouts, sources: dict[str, str]) -> Layouts:
+    """A loose pattern such as `%d %m` fits nearly any line, so the more exact are tried first."""
+    keys, own = dict(layouts.parsed.keys), []
+    for source, file in sources.items():
+        if named := json_keys(source):
+            keys |= {name: (key, *keys[name]) for name, key in named.items()}
+            continue
+        try:
+            own.append(compile_layout("custom", source))
+        except DenylogError as error:
+            raise DenylogError(f"{file}: {error}" if file else str(error)) from None
+    own.sort(key=_exactness, reverse=True)
+    exact = sum(_exactness(layout) >= min(map(_exactness, layouts.text)) for layout in own)
+    text = (*own[:exact], *layouts.text, *own[exact:])
+    return replace(layouts, text=text, parsed=replace(layouts.parsed, keys=tuple(keys.items())))
+
+
+def _exactness(layout: TextLayout) -> int:
+    return sum(piece not in (" ", SPACES) for piece in layout.patterns[0])
 
 
 def _narrowed(pack: Pack, options: Options) -> Pack:

@@ -147,7 +147,7 @@ def time(layouts: tuple[TextLayout, ...]) -> Block:
         Choice((*declared, taking("stamp", _YEAR_FIRST), taking("stamp", _DAY_FIRST))),
         when((given("clock"), Not(Is(Var("month"), "starts", ("0", "1")))), months),
         when(
-            given("clock"),
+            (given("clock"), Not(Is(Var("zone"), "starts", ("AM", "PM")))),
             when(given("fraction"), let("clock", Var("clock"), ".", Var("fraction"))),
             when(given("zone"), zone),
             let("time", *date, Var("zone")),

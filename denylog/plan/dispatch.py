@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from denylog.model import Pack, Rule, Variant, Wording
-from denylog.patterns import Gap, Pattern, Run
+from denylog.patterns import TOKEN, Gap, Pattern, Run
 from denylog.plan.attributes import read_and_choose, split_map
 from denylog.plan.program import (
     Apply,
@@ -27,6 +27,7 @@ from denylog.plan.program import (
     equal,
     fits,
     given,
+    groups,
     let,
     taking,
     when,
@@ -37,11 +38,12 @@ Member = tuple[Rule, Variant, Wording]
 
 _UNDECIDED = empty("rule")
 _PREPARE = (Apply("class_name", "last_name", Var("logger")), *split_map())
+_TOPIC = (Gap("before"), "persistent://", TOKEN, Gap("after"))
 _TAG = ("[", Run("]", optional=True, negated=True), "]", Run(" ", optional=True), Gap("words"))
 
 
 def dispatch(pack: Pack, literals: Sequence[str]) -> Block:
-    known = [rule for rule in pack.rules if rule.kind != "ignore"]
+    known = [rule for rule in pack.rules if rule.own or rule.kind != "ignore"]
     unknown = when((_UNDECIDED, given("logger")), *_unrecognized(pack, literals))
     return (*_PREPARE, *_by_logger(known, literals), unknown)
 
@@ -56,13 +58,14 @@ def _class(logger: str) -> str:
 
 
 def _by_logger(rules: Iterable[Rule], literals: Sequence[str]) -> Block:
-    groups: dict[tuple[str, ...], list[Rule]] = {}
+    by_class: dict[tuple[bool, tuple[str, ...]], list[Rule]] = {}
     for rule in rules:
-        groups.setdefault(tuple(dict.fromkeys(map(_class, rule.loggers))), []).append(rule)
+        classes = tuple(dict.fromkeys(map(_class, rule.loggers)))
+        by_class.setdefault((rule.own, classes), []).append(rule)
     return _until_decided(
         [
             ((equal("class_name", *classes, ""),) if classes else (), _by_words(members, literals))
-            for classes, members in groups.items()
+            for (_, classes), members in by_class.items()
         ]
     )
 
@@ -134,7 +137,7 @@ def _unrecognized(pack: Pack, literals: Sequence[str]) -> list[Statement]:
             suspects.append(
                 Branch(tests, (let("system", system.name), let("kind", "unrecognized")))
             )
-    look_alikes = _by_logger((rule for rule in pack.rules if rule.kind == "ignore"), literals)
+    look_alikes = _by_logger((r for r in pack.rules if r.kind == "ignore" and not r.own), literals)
     vocabulary = dict.fromkeys(word for system in pack.systems for word in system.vocabulary)
     if not suspects:
         return []
@@ -152,6 +155,7 @@ def _unrecognized(pack: Pack, literals: Sequence[str]) -> list[Statement]:
                 *without_names,
                 comment="Ordinary traffic quotes topics, which clients name as they like.",
             ),
+            when(Match(Var("words"), _TOPIC), let("words", *groups(_TOPIC).values())),
             Choice(tuple(suspects)),
             when(given("kind"), *look_alikes, when(given("rule"), let("kind", ""))),
             when(given("kind"), let("rule", Var("system"), ".unrecognized")),

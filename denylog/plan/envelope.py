@@ -13,6 +13,7 @@ from denylog.plan.program import (
     Block,
     Branch,
     Choice,
+    Either,
     Is,
     Match,
     Not,
@@ -44,6 +45,7 @@ OUTPUTS = (
 )
 BARE, CUT = "bare", "cut"
 """The `layout` of a message with nothing around it, and of a line that lacks its ending."""
+PARSED = "parsed"
 MOST_WRAPPERS = 4
 
 _PACKAGE = Run(ascii_lowercase)
@@ -58,6 +60,7 @@ _TRACE = (
     "\n",
     Gap(cut=True),
 )
+_ESCAPE = "\x1b"
 _DONE = let("done", "yes")
 
 
@@ -68,11 +71,7 @@ def envelope(layouts: Layouts, bare_lines: bool) -> Block:
     may_be_bare = () if bare_lines else (equal("origin", "record"),)
     return (
         let("line", Var("text")),
-        Repeat(
-            MOST_WRAPPERS + 1,
-            "done",
-            (when(contains("line", "\x1b"), Apply("line", "plain", Var("line"))), unwrap),
-        ),
+        Repeat(MOST_WRAPPERS + 2, "done", (unwrap, _uncoloured())),
         when(
             empty("layout"),
             when(
@@ -90,9 +89,30 @@ def envelope(layouts: Layouts, bare_lines: bool) -> Block:
 
 def sample() -> Block:
     """After `envelope`: set `result`, the label of `denylog_sampled_records_total`."""
-    readable = Branch((Not(equal("layout", "", BARE, CUT)),), (let("result", "ok"),))
-    no_field = Branch((empty("text"),), (let("result", "no_field"),))
-    return (Choice((readable, no_field), (let("result", "no_layout"),)),)
+    no_field = (let("result", "no_field"),)
+    branches = (
+        Branch((equal("layout", PARSED), empty("message")), no_field),
+        Branch((Not(equal("layout", "", BARE, CUT)),), (let("result", "ok"),)),
+        Branch((empty("text"),), no_field),
+    )
+    return (Choice(branches, (let("result", "no_layout"),)),)
+
+
+def _uncoloured() -> Statement:
+    """Colour codes around a message are the terminal's; inside one they are part of a name."""
+    painted = (
+        empty("layout"),
+        Is(Var("message"), "starts", (_ESCAPE,)),
+        contains("thread", _ESCAPE),
+        contains("line", _ESCAPE + "[K"),  # How grep ends each code.
+    )
+    return when(
+        (contains("line", _ESCAPE), given("done"), Either(painted)),
+        Apply("line", "plain", Var("line")),
+        let("layout", ""),
+        let("done", ""),
+        comment="Try again without colours.",
+    )
 
 
 def _first(name: str, keys: tuple[str, ...]) -> list[Statement]:
@@ -111,18 +131,15 @@ def _json_layouts(layouts: tuple[JsonLayout, ...]) -> Block:
 
 
 def _json_text(layouts: Layouts) -> Block:
+    keys = dict(layouts.parsed.keys)
+    from_file = (given("stream"), empty("logger"))
     wrapper = (
-        *_first("line", dict(layouts.parsed.keys)["message"]),
+        *_first("line", keys["message"]),
         Read("stream", "stream"),
+        when(given("stream"), *_first("logger", keys["logger"])),
         let("loose", ""),
-        Choice(
-            (
-                Branch(
-                    (empty("stream"),), (let("origin", "record"),), "An agent wrote this record."
-                ),
-            ),
-            (let("origin", "file"),),
-        ),
+        let("origin", "record"),
+        when(from_file, let("origin", "file"), comment="Docker wrote this, and no agent."),
     )
     return (
         Open(Var("line")),
@@ -168,7 +185,9 @@ def _text(layouts: Layouts) -> Block:
         Apply("line", "chomp", Var("line")),
         when(
             contains("line", "\n"),
-            Choice((taking("line", _TRACE, Apply("line", "chomp", Var("line"))),)),
+            Choice((taking("line", _TRACE),)),
+            Choice((taking("line", (Gap("line"), "\n\tat ", Gap())),)),
+            Apply("line", "chomp", Var("line")),
             comment="An agent has joined a stack trace to its line.",
         ),
         Choice(tuple(usual), (when(empty("loose"), let("bare", Var("line"))), rest)),
@@ -185,7 +204,7 @@ def _bare(parsed: JsonLayout, expected: bool) -> Block:
         *(read for name, its in keys.items() for read in _first(name, its)),
         when(empty("cause"), *_first("cause", cause)),
         let("layout", "%m" if expected else BARE),
-        when(given("logger"), let("layout", parsed.name)),
+        when(given("logger"), let("layout", PARSED)),
         when(
             (empty("text"), empty("logger")),
             let("layout", ""),

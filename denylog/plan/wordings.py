@@ -57,15 +57,16 @@ def _cut(pattern: Pattern, words: str) -> list[Pattern]:
     """Let the line end in any field after its decisive words."""
     start = _decisive(pattern, words)
     gaps = [(i, p) for i, p in enumerate(pattern) if isinstance(p, Gap) and i > start]
-    lasts = [i for i, gap in gaps if gap.last]
+    lasts = [i for i, gap in gaps if gap.last and i + 1 < len(pattern)]
 
     def up_to(end: int, free_from: int) -> Pattern:
         cuts = {i: replace(gap, cut=True, last=False) for i, gap in gaps if i >= free_from}
         return tuple(cuts.get(i, piece) for i, piece in enumerate(pattern[:end]))
 
-    # A gap that ends at the last occurrence cannot also be cut, so it takes a second pattern.
+    # A gap that ends at the last occurrence cannot also be cut, so it takes a second pattern, in
+    # which it ends at the first occurrence of the next literal or with the line.
     if lasts:
-        return [up_to(len(pattern), lasts[-1] + 1), up_to(lasts[0] + 1, start)]
+        return [up_to(len(pattern), lasts[-1] + 1), (*up_to(lasts[0] + 2, start), Gap(cut=True))]
     return [up_to(len(pattern), start)]
 
 
@@ -106,6 +107,8 @@ def outcome(
     rule: Rule, variant: Variant, fields: Fields, addresses: tuple[str, ...]
 ) -> list[Statement]:
     """What a branch does once it holds."""
+    if rule.kind == "ignore":
+        return [let("rule", rule.id)]
     body: list[Statement] = [
         let("rule", rule.id),
         let("kind", rule.kind),

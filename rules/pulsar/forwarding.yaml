@@ -19,4 +19,4 @@ broad_words:
   - llegal
   - equired
   - arget broker
-  - Caught
+  - t exception
