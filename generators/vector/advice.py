@@ -42,6 +42,8 @@ def _sidecar(settings: Settings) -> list[str]:
     lines = [
         f"Start the sidecar, which serves the counters:\n  {forwarding.serve_command(settings)}"
     ]
+    if settings.kubernetes and settings.listen.is_loopback:
+        lines.append("It must run in Vector's pod: add it to the chart's extraContainers.")
     if forwarding.needs_token(settings):
         lines.append(
             f"Give both the same {forwarding.TOKEN_VARIABLE}. From 0.57, Vector reads it only with "

@@ -1,6 +1,6 @@
 # <<stamp>>. Do not edit: generate it again.
-# Values for the chart vector/vector. They hold no list, so Helm adds them to yours and replaces
-# nothing. The chart opens the exporter's port by itself.
+# Values for the chart vector/vector. Helm merges them into your customConfig, and replaces nothing.
+# Each `if false` widens a variable's type, so that the VRL also compiles under schema.enabled.
 
 customConfig:
   <<config | trim | indent(2)>>

@@ -1,6 +1,7 @@
 # <<stamp>>. Do not edit: generate it again.
 <% if attached %>
 # A branch beside your pipeline. It reads your records, and leaves them as they are.
+# Each `if false` widens a variable's type, so that the VRL also compiles under schema.enabled.
 <% else %>
 
 data_dir: <<scalar(state_dir)>>
