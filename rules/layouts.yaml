@@ -55,7 +55,7 @@ loose_wrappers:
     - '{_:[a-z0-9.-]} {_:[a-z0-9.-]} {_:[a-z-]}<|{_:number}> {line}'
     - '{_:[a-z0-9.-]} {_:[a-z0-9.-]} {line}'
   grep: '{_:[A-Za-z0-9_/-]}.log:<{_:number}:|>{line}'
-  indent: '{_:[ ]}{line}'
+  indent: "{_:[ \t>|]}{line}"
 
 # Lines that start so need no closer look.
-traces: ["\t", 'Caused by: ', java., javax., org.apache.]
+traces: ["\tat ", 'Caused by: ', java., javax., org.apache.]

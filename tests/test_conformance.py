@@ -150,13 +150,14 @@ def test_the_forms_that_agents_and_pastes_leave(run):
         f"{PREFIX}{PRODUCE}ann\n\tat a.b.C.run()",
         f"{PREFIX}\x1b[33m{PRODUCE}ann\x1b[m",
         f"{PREFIX}{PRODUCE}ann".replace("not", "\x1b[01;31m\x1b[Knot\x1b[m\x1b[K"),
+        f"> \t{PREFIX}{PRODUCE}ann",
         f"logs/broker.log:12:{PREFIX}{PRODUCE}ann",
         f"data broker-0 c1 {PREFIX}{PRODUCE}ann",
         kafka + "10.0.0.7 on resource = Group:LITERAL:g for request = Fet",
         PREFIX + "Failed to open persistent://a/b/denied-payments: Namespace not found",
     ]
     *found, none = run.events(lines)
-    assert [event["role"] for event in found] == ["ann"] * 8
+    assert [event["role"] for event in found] == ["ann"] * 9
     assert (found[-1]["resource"], none) == ("g", None)
 
 

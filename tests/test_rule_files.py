@@ -123,6 +123,23 @@ def test_a_users_rule_comes_before_a_built_in_one(tmp_path, kind, line):
     assert counting.series(text) is None
 
 
+def test_a_variant_with_a_further_attribute_leaves_the_older_line_as_it_was(tmp_path):
+    added = (
+        RULE.partition("own.policy")[0]
+        + """pulsar.request.denied
+    variants:
+      - message: Client is not authorized to Produce
+        attributes: 'principal={role}, producerName={_}, remoteAddress={client:address}'
+"""
+    )
+    line = f"{STAMP} [io] WARN  ServerCnx - Client is not authorized to Produce "
+    for more in ("", "producerName=p, "):
+        event = matcher(tmp_path, added).event(
+            f"{line}{{principal=ann, {more}remoteAddress=/10.0.0.7:1}}"
+        )
+        assert (event["role"], event["client"]) == ("ann", "10.0.0.7")
+
+
 def test_words_added_to_a_map_leave_the_others(tmp_path):
     added = "format: 1\nsystem: pulsar\nmaps: {pulsar_login: {from: why, to: reason, values: {expired: stale}}}"
     line = f"{STAMP} [io] WARN  ProxyConnection - [/10.0.0.7:1] Unable to authenticate: \njavax.naming.E: "

@@ -130,7 +130,7 @@ def _readings(part: str | _Field | _Choice) -> list[Wording]:
 def _run(field: _Field) -> Run:
     if field.type in TYPES:
         return TYPES[field.type]
-    found = re.fullmatch(r"\[(\^?)([ -~]+)\]", field.type)
+    found = re.fullmatch(r"\[(\^?)([\t -~]+)\]", field.type)
     if not found:
         known = ", ".join([*TYPES, *FREE_TYPES[1:]])
         raise TemplateError(

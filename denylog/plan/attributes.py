@@ -1,9 +1,10 @@
 """Pulsar 5's dialect: a constant message, with its values in a `{key=value}` map or in JSON."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from denylog.model import Attribute, Rule, Variant, Wording
-from denylog.patterns import WORD, Gap, Pattern, Piece, Run, Typed, join
+from denylog.patterns import WORD, Gap, Piece, Run, Typed, join
 from denylog.plan.program import (
     Apply,
     Block,
@@ -81,18 +82,26 @@ def read_and_choose(members: Sequence[tuple[Rule, Variant, Wording]]) -> Block:
         return [f", {key}=", Gap(slot, cut=True)]
 
     # Keys are sorted and values are not quoted, so a value ends where the next key starts.
-    always = [key for key in keys if not any(a.optional for a in wanted[key])]
-    patterns: list[Pattern] = [join(_REST, *(p for key in always for p in piece(key)))]
+    shapes = {
+        tuple(sorted(a.key for a in v.attributes or () if not a.optional)) for _, v, _ in members
+    }
+    common = [key for key in keys if all(key in shape for shape in shapes)]
+    readings = []
+    for shape in sorted(shapes, key=lambda shape: (-len(shape), shape)):
+        reading = taking("pairs", join(_REST, *(p for key in shape for p in piece(key))))
+        own = tuple(contains("pairs", f", {key}=") for key in shape if key not in common)
+        readings.append(replace(reading, tests=(*own, *reading.tests)))
+    from_map: list[Statement] = [Choice(tuple(readings))]
     for key in used:
-        if key not in always:
-            end = [f", {after}=" for after in always if after > key][:1]
-            patterns.append(join(_REST, *piece(key), *end, *([_REST] * len(end))))
-    from_map: list[Statement] = [Choice((taking("pairs", pattern),)) for pattern in patterns]
-    reading = Choice(
+        if any(a.optional for a in wanted[key]):
+            end = [f", {after}=" for after in common if after > key][:1]
+            pattern = join(_REST, *piece(key), *end, *([_REST] * len(end)))
+            from_map.append(Choice((taking("pairs", pattern),)))
+    read = Choice(
         (Branch((given("map"),), (let("pairs", ", ", Var("map")), *from_map)),),
         (*(Read(slot, key) for key, slot in slots.items()), *_second_message(slots)),
     )
-    return reading, Choice(tuple(branches))
+    return read, Choice(tuple(branches))
 
 
 def _second_message(slots: dict[str, str]) -> Block:

@@ -3,6 +3,7 @@ format: 1
 system: pulsar
 
 # Short literals that each cover many wordings. Earlier ones are tried first.
+# A search is quickest when their first four characters are rare in logs, or shared among them.
 prefilter:
   - uthorized
   - to authenticate
@@ -17,8 +18,9 @@ prefilter:
   - 'Role '
   - Illegal comb
   - revalidate
-  - performing auth
-  - tion required
+  - uthentication for HTTP
+  - uthorised
+  - uthentication required
   - t exception
 
 vocabulary:
