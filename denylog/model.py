@@ -91,6 +91,8 @@ class Rule:
     """Whether other refusals from its loggers count as `unrecognized`."""
     about: str
     variants: tuple[Variant, ...]
+    common: bool = False
+    """A storm is made of its lines, so a target may give it a shorter way."""
     own: bool = False
     """A user's rule, which is tried before the built-in ones."""
 

@@ -14,7 +14,7 @@ batch is counted, and any other that none of it is. Filebeat writes the same rec
   for an agent's record, which may be a bare message or parsed fields. A `record` keeps its own
   fields beside these keys, nested as they were. A `file` needs no others.
 - `TEXT_KEY` is the plan's `text`: the message field, or empty if that is missing or not text.
-  Leave the key out, and the sidecar takes the first of `Body`, `message`, `log` and `MESSAGE`.
+  Leave the key out, and the sidecar takes the first of `Body`, `message`, `log`, `MESSAGE`, `msg`.
 - `LABEL_PREFIX` + NAME is the value of `--label NAME=FIELD`, or of Kubernetes' `cluster` and
   `k8s_namespace`, as the record has it: the sidecar cleans it and puts it on events and counters.
   It needs no flag for that. It admits the first `MOST_LABEL_NAMES` names and ignores later ones;

@@ -53,7 +53,11 @@ class Reader:
 
     def message(self, record: Mapping[str, Any], field: str | None = None) -> str:
         keys = (field,) if field else self._message_keys
-        return next(filter(None, (read(record, key) for key in keys)), "")[:LONGEST_RECORD]
+        for key in keys:
+            # An empty message is one too: Pulsar 5 then has an attribute named `msg`.
+            if (text := read(record, key)) or record.get(key) == "":
+                return text[:LONGEST_RECORD]
+        return ""
 
     def passes(self, given: Input) -> bool:
         """The prefilter, for one record."""

@@ -44,7 +44,7 @@ def read_map(name: Node, node: Node) -> ValueMap:
 
 def read_rule(node: Node, system: str, known: Mapping[str, Rule], maps: Collection[str]) -> Rule:
     """A rule with a known id adds its variants to that rule, in front."""
-    keys = node.keys(("id", "variants"), ("kind", "logger", "watched", "about", *_SHARED))
+    keys = node.keys(("id", "variants"), ("kind", "logger", "watched", "common", "about", *_SHARED))
     rule = known.get(name_of(keys["id"]))
     if rule is None:
         if "kind" not in keys:
@@ -61,6 +61,7 @@ def read_rule(node: Node, system: str, known: Mapping[str, Rule], maps: Collecti
         rule,
         loggers=tuple(dict.fromkeys([*rule.loggers, *loggers])),
         watched=keys["watched"].flag() if "watched" in keys else rule.watched,
+        common=keys["common"].flag() if "common" in keys else rule.common,
         about=keys["about"].text() if "about" in keys else rule.about,
         variants=(*variants, *rule.variants),
     )

@@ -6,9 +6,10 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from denylog.address import Address
 from denylog.errors import DenylogError
 from denylog.generators import forwarding
+from denylog.generators.kubernetes import exporter_address
+from denylog.generators.records import check_tailed
 from denylog.generators.settings import Output, Settings
 from denylog.generators.templates import render, stamp
 from denylog.generators.vector import advice, fields, helm
@@ -30,18 +31,14 @@ def generate(plan: Plan, settings: Settings) -> Output:
 
 def _completed(settings: Settings) -> Settings:
     if not settings.attached:
-        fields.check_tailed(settings)
+        check_tailed(settings, "Vector", fields.TAILED_FIELDS, lambda name: name.removeprefix("."))
         return replace(settings, state_dir=settings.state_dir or _state_dir(settings))
     if settings.state_dir:
         raise DenylogError("--state-dir is for a whole config; a piece uses your Vector's data_dir")
     if not settings.kubernetes:
         return settings
-    on_pod = not (settings.listen_given or settings.via_plugin)
-    return replace(
-        settings,
-        inputs=settings.inputs or (helm.SOURCE,),
-        listen=Address("0.0.0.0", settings.listen.port) if on_pod else settings.listen,
-    )
+    inputs = settings.inputs or (helm.SOURCE,)
+    return replace(settings, inputs=inputs, listen=exporter_address(settings))
 
 
 def _state_dir(settings: Settings) -> Path:

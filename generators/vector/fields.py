@@ -2,17 +2,18 @@
 
 import re
 
-from denylog.errors import DenylogError
 from denylog.generators.kubernetes import (
+    CLUSTER_KEYS,
     CLUSTER_LABEL,
     NAMESPACE_LABEL,
     POD_KINDS,
     PodKind,
 )
+from denylog.generators.records import glob_regex, globs_by_field, key_paths
 from denylog.generators.settings import Settings
 from denylog.generators.vector.escaping import RUST, one_of, path, regex, string
 
-TAILED_FIELDS = ("file", "host", "message")
+TAILED_FIELDS = ("message", "file", "host")
 
 _KEY = r'"[^"]+"|[^."]+'
 
@@ -25,8 +26,7 @@ def field(name: str) -> str:
     keys = [key.strip('"') for key in re.findall(_KEY, rest)]
     if name[0] in ".%" or '"' in rest:
         return path(*keys, root=root)
-    # The last key may have dots of its own, as Kubernetes labels do.
-    return _first([path(*keys[:n], ".".join(keys[n:])) for n in reversed(range(len(keys)))])
+    return _first([path(*its) for its in reversed(key_paths(name))])
 
 
 def kubernetes(*keys: str) -> str:
@@ -46,9 +46,7 @@ def untyped(variable: str) -> str:
 
 def selection(settings: Settings) -> str:
     """A VRL test for the records to count. Empty if that is all of them."""
-    globs: dict[str, list[str]] = {}
-    for name, glob in settings.select:
-        globs.setdefault(name, []).append(glob)
+    globs = globs_by_field(settings)
     if globs or not settings.kubernetes:
         return " &&\n".join(_fits(field(name), its) for name, its in globs.items())
     return " ||\n".join(f"({_is_pod(kind)})" for kind in POD_KINDS)
@@ -59,23 +57,8 @@ def labels(settings: Settings) -> dict[str, str]:
     own = {name: field(its) for name, its in settings.labels}
     if not settings.kubernetes:
         return own
-    # Any pod may have a label named `cluster`, so one with its maker's prefix is the surer.
-    names = sorted((kind.cluster for kind in POD_KINDS), key=lambda name: "/" not in name)
-    cluster = _first([kubernetes("pod_labels", name) for name in names])
+    cluster = _first([kubernetes("pod_labels", name) for name in CLUSTER_KEYS])
     return {CLUSTER_LABEL: cluster, NAMESPACE_LABEL: kubernetes("pod_namespace"), **own}
-
-
-def check_tailed(settings: Settings) -> None:
-    """Any other field would be missing from every line, and nothing would count."""
-    named = [name for name, _ in settings.select] + [its for _, its in settings.labels]
-    if settings.field not in (None, "message", ".message"):
-        raise DenylogError("--field is for --input; a whole config reads lines")
-    for name in named:
-        if name.removeprefix(".") not in TAILED_FIELDS:
-            raise DenylogError(
-                f"a line that Vector tails has the fields {', '.join(TAILED_FIELDS)}, and no "
-                f"{name!r}; use --input to attach to records that have it"
-            )
 
 
 def _first(values: list[str]) -> str:
@@ -90,7 +73,5 @@ def _fits(value: str, globs: list[str]) -> str:
     """A missing field fits no glob."""
     if not any(re.search(r"[*?]|\A(?:[-0-9.]+|true|false)\Z", glob) for glob in globs):
         return one_of(value, [string(glob) for glob in globs])
-    wild = {"*": ".*", "?": "."}
-    options = ("".join(wild.get(char) or RUST.literal(char) for char in glob) for glob in globs)
-    fits = f"match(value, {regex(RUST.start + '(?:' + '|'.join(options) + ')' + RUST.end)})"
+    fits = f"match(value, {regex(glob_regex(globs, RUST))})"
     return f"({value} != null && {{ {'; '.join(as_text(value))}; {fits} }})"

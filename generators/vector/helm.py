@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from denylog.generators.kubernetes import pod_monitor
 from denylog.generators.settings import Settings
 from denylog.generators.templates import render, stamp
 from denylog.plan import Plan
@@ -22,10 +23,8 @@ _CONDITION = "    condition: |\n"
 def files(plan: Plan, settings: Settings, config: str) -> dict[str, str]:
     # The chart runs customConfig through Helm's templates.
     escaped = config.replace("{{", "{{`{{`}}").replace(_CONDITION, _CONDITION + _GUARD, 1)
-    values = {
-        "stamp": stamp(plan),
-        "config": escaped.partition("\n\n")[2],
-        "port": settings.listen.port,
-    }
-    names = ["values.yaml", *([] if settings.via_plugin else ["podmonitor.yaml"])]
-    return {name: render(Path(__file__).parent / "yaml" / name, **values) for name in names}
+    template, piece = Path(__file__).parent / "yaml/values.yaml", escaped.partition("\n\n")[2]
+    written = {"values.yaml": render(template, stamp=stamp(plan), config=piece)}
+    if not settings.via_plugin:
+        written["podmonitor.yaml"] = pod_monitor(plan, settings, "vector")
+    return written

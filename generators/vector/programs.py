@@ -11,6 +11,7 @@ from denylog.generators.templates import render
 from denylog.generators.vector import escaping, fields
 from denylog.generators.vector.escaping import any_of, path, regex, string
 from denylog.generators.vector.printer import step
+from denylog.generators.vector.shortcut import RARE, shortened
 from denylog.generators.vector.stages import Stages
 from denylog.model import EVENT_FIELDS
 from denylog.plan import LONGEST_RECORD, SAMPLE_RESULTS, SAMPLED, Plan
@@ -46,11 +47,13 @@ class Programs:
     def labelled(self) -> str:
         return self._render("labels")
 
-    def events(self) -> str:
-        plan = self.plan
+    def events(self, *, short: bool = False) -> str:
+        """With `short`, only the common lines: it aborts on any other."""
+        plan = shortened(self.plan) if short else self.plan
         stages = Stages({"%envelope": plan.envelope, "%found": plan.dispatch})
         wanted = {*EVENT_FIELDS, *(name for counter in plan.counters for name in counter.variables)}
-        return self._render("events", stages=stages, wanted=wanted)
+        rare = short and string(RARE)
+        return self._render("events", stages=stages, wanted=wanted, fields=plan.fields, rare=rare)
 
     def tally(self) -> str:
         return self._render("tally")

@@ -41,6 +41,7 @@ maps:
 rules:
   - id: kafka.permission
     kind: permission
+    common: true
     about: The authorizer denied an operation on one resource.
     logger: kafka.authorizer.logger
     set: {component: broker, protocol: binary}

@@ -1,9 +1,5 @@
-"""`denylog count` and `events` beside grep, ripgrep and mtail, start-up included.
+"""`denylog count` and `events` beside grep, ripgrep and mtail, start-up included."""
 
-SCALE=0.1 in the environment makes every log a tenth of its size.
-"""
-
-import os
 import re
 import sys
 from functools import cache
@@ -39,7 +35,7 @@ WORKLOADS = [
 )
 def log(request, tmp_path_factory):
     source, share, megabytes, roles = request.param
-    size = megabytes * float(os.environ.get("SCALE", "1"))
+    size = megabytes * workloads.SCALE
     workload = workloads.make(tmp_path_factory.mktemp("log"), source, share, size, roles)
     yield workload, source, f"{source}, {share:.0%} refusals, {size:g} MB, {roles} roles"
     workload.path.unlink()

@@ -1,7 +1,6 @@
 """`denylog report` beside `denylog count`, and its memory with a million roles."""
 
 import json
-import os
 import re
 import sys
 
@@ -12,8 +11,8 @@ from tests.report import lines
 from tests.support import series_in, total
 
 DENYLOG = [sys.executable, "-m", "denylog"]
-MEGABYTES = int(os.environ.get("DENYLOG_BENCH_MEGABYTES", 1000))
-ROLES = int(os.environ.get("DENYLOG_BENCH_ROLES", 1_000_000))
+MEGABYTES = int(1000 * workloads.SCALE)
+ROLES = int(1_000_000 * workloads.SCALE)
 
 
 def storm(path, share):

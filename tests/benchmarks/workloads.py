@@ -1,6 +1,7 @@
 """Logs of any size, made from the captures, with a known number of refusals."""
 
 import json
+import os
 import random
 import re
 from dataclasses import dataclass
@@ -17,6 +18,8 @@ SOURCES = {
     "cri": ["pulsar-4.0.7/broker.log"],
     "kafka": ["kafka-4.4.0-kraft/server.log", "kafka-4.4.0-kraft/kafka-authorizer.log"],
 }
+SCALE = float(os.environ.get("DENYLOG_SCALE", "1"))
+"""0.1 makes the largest logs a tenth of their size."""
 REFUSAL_COUNTERS = ("denylog_denied_permissions_total", "denylog_denied_requests_total")
 """These add up to `Workload.refusals`."""
 

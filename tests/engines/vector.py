@@ -6,6 +6,8 @@ import subprocess
 from tests.engines import vrl
 from tests.support import need
 
+PARSING = [f"denylog_{name}" for name in ("suspects", "common", "rare", "events", "tally")]
+
 
 def run(plan, inputs, folder):
     program = need("vector", real_agent=True)
@@ -19,9 +21,7 @@ def run(plan, inputs, folder):
         "sources": {"packed": {"type": "stdin", "decoding": {"codec": "json"}}},
         "transforms": {
             "denylog_wanted": remap("packed", f"%number = .number\n{vrl.UNPACK}"),
-            **{
-                name: ours[name] for name in ("denylog_suspects", "denylog_events", "denylog_tally")
-            },
+            **{name: ours[name] for name in PARSING},
             "events": remap("denylog_events", '. = {"number": %number, "event": .}'),
             "series": remap("denylog_tally", '. = {"number": %number, "series": [.name, %labels]}'),
         },

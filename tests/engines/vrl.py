@@ -48,16 +48,24 @@ def evaluate(program, objects, folder):
 
 
 def run(plan, inputs, folder):
+    """As in Vector, what the short program gives up on goes to the whole one."""
     parts = transforms(plan, inputs)
+    found = _through(parts, "denylog_common", inputs, folder)
+    rare = [item for item, answer in zip(inputs, found, strict=True) if answer is None]
+    later = iter(_through(parts, "denylog_rare", rare, folder) if rare else ())
+    return [result(plan, *(answer or next(later))) for answer in found]
+
+
+def _through(parts, remap, inputs, folder):
     nothing = 'return encode_base64("[null, null, null]")'
     program = f"""
         {UNPACK}
         suspect = {{ {parts["denylog_suspects"]["condition"]} }}
         if !suspect {{ {nothing} }}
-        {parts["denylog_events"]["source"]}
+        {parts[remap]["source"].replace("{ abort }", '{ return encode_base64("null") }')}
         if . == [] {{ {nothing} }}
         event = .
         {parts["denylog_tally"]["source"]}
         encode_base64(encode_json([event, .name, %labels]))
     """
-    return [result(plan, *json.loads(text)) for text in evaluate(program, packed(inputs), folder)]
+    return [json.loads(text) for text in evaluate(program, packed(inputs), folder)]

@@ -37,7 +37,7 @@ def _serving(folder):
             server.shutdown()
 
 
-def _query(port, query):
+def ask(port, query):
     """[(labels, value)]; empty while Prometheus starts."""
     try:
         form = urlencode({"query": query}).encode()
@@ -88,7 +88,7 @@ def scraping(folder, rule_files=(), flags=()):
             running([*sidecar, "--listen", sidecar_port], folder / "sidecar.out", stdin=stdin),
             running(command, folder / "prometheus.out"),
         ):
-            query = partial(_query, port)
+            query = partial(ask, port)
             ready = "count(count by (cluster) (denylog_denied_permissions_total))"
             assert settle(lambda: query(ready), [({}, len(targets))].__eq__) == [({}, len(targets))]
             query.port = port

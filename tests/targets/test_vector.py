@@ -28,7 +28,7 @@ from tests.support import (
     total,
     without_samples,
 )
-from tests.targets.prometheus import _query as query
+from tests.targets.prometheus import ask as query
 
 TEXT, ECS = LOGS / "pulsar-4.0.7/broker.log", LOGS / "pulsar-5.0.2/broker.ecs.json"
 LOGINS, PERMISSIONS = "denylog_failed_logins_total", "denylog_denied_permissions_total"
@@ -93,7 +93,7 @@ def test_a_piece_has_no_global_option_and_only_names_of_its_own():
         (["--input", "app", "--state-dir", "state"], "your Vector's data_dir"),
         (["--label", "cluster=site"], "no 'site'"),
         (["--select", "pod=broker-*"], "no 'pod'"),
-        (["--field", "file"], "--field is for --input"),
+        (["--field", "file"], "--field goes with --input"),
     ],
 )
 def test_flags_that_could_only_go_wrong_are_refused(flags, cause):

@@ -20,8 +20,19 @@ transforms:
   <<remap("denylog_labelled", "denylog_wanted", programs.labelled())>>
 <% endif %>
   <<filter("denylog_suspects", records, programs.suspect())>>
+  # The common lines. Vector copies a program for every batch, so this one is kept small.
+  denylog_common:
+    type: remap
+    inputs: [denylog_suspects]
+    drop_on_error: true
+    reroute_dropped: true
+    source: |
+      <<programs.events(short=True) | indent(6)>>
+
+  # All the rules, for the lines that it gave up on.
+  <<remap("denylog_rare", "denylog_common.dropped", programs.events())>>
   # One event for each refusal. Name this in the inputs of a sink to route them onward.
-  <<remap("denylog_events", "denylog_suspects", programs.events())>>
+  <<filter("denylog_events", "denylog_common, denylog_rare", "true")>>
   <<remap("denylog_tally", "denylog_events", programs.tally())>>
   <<to_metrics("denylog_counts", "denylog_tally")>>
   # The series cap. Past it a series loses the labels that clients choose, step by step.
