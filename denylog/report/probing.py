@@ -46,21 +46,27 @@ def mark(store: Store, resources: int) -> None:
 
 
 def _bursts(store: Store, who: str, resources: int) -> Iterator[tuple[str, str, float, float]]:
-    """System, name, start and end. A resource counts when it is first tried, so retries do not."""
+    """System, name, start and end. A resource counts when it is first tried, so retries do not.
+
+    A scan asks one thing of each resource, so each operation is counted by itself: an application
+    with many topics spreads its refusals over several.
+    """
     rows = store.db.execute(
         f"""
         WITH firsts AS (
-            SELECT system, {who} AS name, min(first_at) AS at FROM refusals
+            SELECT system, {who} AS name, operation, min(first_at) AS at FROM refusals
             WHERE {_TRIES} AND resource != '' AND {who} IN (
                 SELECT {who} FROM refusals WHERE {who} != ''
                 GROUP BY {who} HAVING count(*) >= :resources
             )
-            GROUP BY system, {who}, resource
+            GROUP BY system, {who}, operation, resource
         ), spans AS (
-            SELECT *, lag(at, :resources - 1) OVER (PARTITION BY system, name ORDER BY at) AS start
+            SELECT *, lag(at, :resources - 1)
+                OVER (PARTITION BY system, name, operation ORDER BY at) AS start
             FROM firsts
         )
         SELECT system, name, start, at FROM spans WHERE at - start <= {SECONDS}
+        ORDER BY system, name, start
         """,
         {"resources": resources},
     )
@@ -70,5 +76,5 @@ def _bursts(store: Store, who: str, resources: int) -> Iterator[tuple[str, str, 
             if later_start > end + SECONDS:
                 yield system, name, start, end + SECONDS
                 start = later_start
-            end = later_end
+            end = max(end, later_end)
         yield system, name, start, end + SECONDS

@@ -42,7 +42,7 @@ def refused(row):
     ("release", "ending"), [*((r, "log") for r in PULSAR), *((r, "ecs.json") for r in PULSAR[1:])]
 )
 def test_each_pulsar_refusal_counts_once_under_its_cause(findings, release, ending):
-    found = findings(*logs(release, ending), "--probing", 0)
+    found = findings(*logs(release, ending))
     rows = [row for row in rows_of(LOGS / release) if refused(row)]
     assert sum(f["count"] for f in found) == sum(len(row.get("requests", "1")) for row in rows)
 
