@@ -1,5 +1,6 @@
 """The plan's named steps and its `Read`, in Python. Other engines must do exactly the same."""
 
+import json
 import re
 from collections.abc import Mapping
 from functools import cache, lru_cache
@@ -60,11 +61,31 @@ def _finder(key: str) -> re.Pattern[str]:
     return re.compile(rf'"{re.escape(key)}" *: *(?:"([^"\\]*+)(\\?)|([0-9]++))')
 
 
+@cache
+def _nests(key: str) -> re.Pattern[str]:
+    return re.compile(rf'"{re.escape(key.partition(".")[0])}" *: *\{{')
+
+
+def _from_nested(document: str, key: str) -> str:
+    """An agent's output may nest a dotted key, or have its name in metadata too.
+
+    Python reads such files, and no agent need, so this is beyond what `Read` asks of an engine.
+    """
+    try:
+        return _from_record(json.loads(document), key)
+    except (ValueError, RecursionError):
+        return ""
+
+
 def _from_text(document: str, key: str) -> str:
     """A string ends at its quote, or else before the first escape that is cut short or invalid."""
-    found = _finder(key).search(document)
+    search = _finder(key).search
+    found = search(document)
     if found is None:
-        return ""
+        return _from_nested(document, key) if "." in key and _nests(key).search(document) else ""
+    rivalled = document.find("{", 1, found.start()) > 0 and search(document, found.end())
+    if rivalled and (top := _from_nested(document, key)):
+        return top
     text, escaped, number = found.groups()
     if escaped:
         whole = _ESCAPES.match(document, found.start(1))

@@ -10,6 +10,7 @@ import sys
 import tarfile
 import time
 from collections import Counter
+from functools import reduce
 
 import pytest
 
@@ -70,6 +71,20 @@ def test_a_log_counts_the_same_however_it_was_saved(mixed, tmp_path, how):
         data = SAVED[how](text)
     (tmp_path / "log").write_bytes(data)
     assert counted(tmp_path / "log") == series
+
+
+def test_an_agents_output_may_nest_fields_and_have_metadata_of_the_same_names():
+    def nested(record):
+        tree = {"kubernetes": {"annotations": {"message": "denied"}}}
+        for key, value in record.items():
+            *path, last = key.split(".")
+            reduce(lambda node, name: node.setdefault(name, {}), path, tree)[last] = value
+        return json.dumps(tree, sort_keys=True)
+
+    ecs = LOGS / "pulsar-4.0.7/proxy.ecs.json"
+    records = [*map(json.loads, ecs.read_text().splitlines())]
+    records += [{"message": line} for line in BROKER.read_text().split("\n")]
+    assert counted("-", stdin="\n".join(map(nested, records))) == counted(ecs, BROKER)
 
 
 def test_a_partial_cri_record_is_a_line_cut_short():
