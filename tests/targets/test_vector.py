@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 import time
+from collections import Counter
 
 import pytest
 import yaml
@@ -132,7 +133,10 @@ def test_the_events_are_a_stream_that_a_users_sink_can_read(rig):
     rig.generate("--path", rig.log, "--from-start", "--state-dir", rig.folder / "state")
     with rig.started([*vector.command(rig.config), "--config", own]):
         got = settle(lambda: vector.delivered(rig.delivered), lambda got: len(got) >= len(wanted))
-    assert got == wanted
+    # Common and rare lines take different ways, so their events may pass each other.
+    assert Counter(frozenset(e.items()) for e in got) == Counter(
+        frozenset(e.items()) for e in wanted
+    )
 
 
 def test_past_the_cap_it_folds_the_same_series_as_python(rig):
