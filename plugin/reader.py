@@ -47,7 +47,7 @@ class Reader:
         self.plan = plan
         self.matcher = Matcher(plan)
         # Compiled now, or else the first batch would hold up a scrape.
-        _ = self.matcher.series, self.matcher.event, self.matcher.sample
+        _ = self.matcher.series, self.matcher.event, self.matcher.legibility
         self._forwarded_tally = repeats.Tally(self._line_series)
         self._message_keys = dict(plan.pack.layouts.parsed.keys)["message"]
 
